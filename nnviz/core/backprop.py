@@ -14,20 +14,7 @@ import numpy as np
 from .activations import Activation
 from .checks import Array
 from .losses import Loss
-
-
-def parameter_count(sizes: Sequence[int]) -> int:
-    return sum(receiving * (sending + 1) for sending, receiving in pairwise(sizes))
-
-
-def matrices(parameters: Array, sizes: Sequence[int]) -> list[Array]:
-    """View flat (..., parameters) as a (..., receiving, sending + 1) matrix for each layer."""
-    views, start = [], 0
-    for sending, receiving in pairwise(sizes):
-        end = start + receiving * (sending + 1)
-        views.append(parameters[..., start:end].reshape(*parameters.shape[:-1], receiving, sending + 1))
-        start = end
-    return views
+from .parameters import matrices, parameter_count
 
 
 def memory_order(networks: int, sizes: Sequence[int], patterns: int) -> Literal["C", "F"]:

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from . import checks
 from .activations import Activation, ActivationLike, as_activation
-from .backprop import Pass, matrices, parameter_count
+from .backprop import Pass
 from .checks import Array
 from .initializers import INITIALIZERS
 from .losses import check_reachable, loss_for
+from .parameters import matrices, parameter_count
 
 
 class Network:

@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from . import checks
-from .backprop import Pass, matrices, memory_order
+from .backprop import Pass, memory_order
 from .checks import Array
 from .losses import loss_for
 from .network import Network
+from .parameters import matrices
 from .referee import Referee
 from .rules import BuiltInRule, GradientDescent, Rule, State, check_rule
-from .run import Run
+from .run import Log, Run
 
 
 class Training:
@@ -160,6 +161,14 @@ class Training:
     def network(self) -> Network:
         """A copy of the network as it is now."""
         return self.referee.network(self.parameters)
+
+    @network.setter
+    def network(self, net: Network) -> None:
+        self.parameters[...] = net.parameters
+
+    def checkpoint(self) -> "Training":
+        """A copy to carry on from. It shares the patterns, and its record of errors starts empty."""
+        return copy.deepcopy(self, {id(self.data): self.data, id(self.referee.errors): Log(self.count or 1)})
 
     def result(self) -> Run:
         """The run so far, with its own copy of the record, which training goes on to use."""

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import checks
-from ..core.backprop import matrices
 from ..core.checks import Array
 from ..core.gradients import backpropagate, numerical_gradient
 from ..core.network import Network, one_network
+from ..core.parameters import matrices
 from ..diagram import DiagramView
 from ..style import GRAY, HIGHLIGHT, INK, number, unit_names
 from .live import LiveFigure, slider

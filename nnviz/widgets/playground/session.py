@@ -1,6 +1,5 @@
 """A playground run without the widgets. It is set up by the code that it shows, so the two cannot differ."""
 
-import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from ...core import checks, datasets
 from ...core.checks import Array
-from ...core.run import Log
 from ...core.training import Training
 from .settings import DATA, FEATURES, OWN, RULES, Settings
 
@@ -115,10 +113,9 @@ class Session:
         before, schedule = self.now.training, self.now.schedule
         if self.diverged:
             return
-        training = copy.deepcopy(before, {id(before.data): before.data})  # the patterns can be shared
+        training = before.checkpoint()
         training.learning_rate = rate
         training.advance(epochs)
-        training.referee.errors = Log(1)  # it would grow without end, and the moments make the curves
         done = training.epoch - before.epoch
         if schedule and schedule[-1][0] == rate:
             schedule, done = schedule[:-1], done + schedule[-1][1]
