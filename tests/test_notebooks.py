@@ -51,7 +51,7 @@ def exercises(notebook):
     """(position, number, the folded text after it) for each cell that checks an exercise."""
     for position, cell in enumerate(notebook.cells):
         if cell.cell_type == "code" and (found := re.search(r'\bcheck\(\s*"(\d+\.\d)"', cell.source)):
-            yield position, found[1], notebook.cells[position + 1].source
+            yield position, found[1], "".join(c.source for c in notebook.cells[position + 1 : position + 3])
 
 
 @each_notebook
