@@ -45,10 +45,10 @@ def clean(notebook: NotebookNode) -> NotebookNode:
     """Strip what belongs to one run on one machine: widget state, timings and progress bars."""
     notebook.metadata = nbformat.from_dict(METADATA)
     for number, cell in enumerate(notebook.cells):
-        cell.id, cell.metadata = (
-            f"cell-{number}",
-            {key: v for key, v in cell.metadata.items() if key == "tags"},
-        )
+        cell.id, tags = f"cell-{number}", cell.metadata.get("tags", [])
+        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
+        if "hide-input" in tags:  # the website reads the tag, and Jupyter reads this
+            cell.metadata.jupyter = {"source_hidden": True}
         if cell.cell_type != "code":
             continue
         outputs: list[NotebookNode] = []
