@@ -1,7 +1,10 @@
-PYTHON ?= python3
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+# The first Python on the path that is new enough. `make lab PYTHON=...` names another.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c '$(NEW_ENOUGH)' 2>/dev/null && break; name=python3; done; echo $$name)
 RUN := .venv/bin/python -m
 
-.PHONY: lab test lint notebooks pictures html bench frameworks
+.PHONY: lab test lint notebooks pictures html bench frameworks venv
 
 lab: .venv/.course
 	$(RUN) jupyterlab --allow-root notebooks/01_single_neuron.ipynb --ServerApp.root_dir=. $(LAB_FLAGS)
@@ -13,6 +16,7 @@ lint: .venv/.test
 	$(RUN) ruff check .
 	$(RUN) ruff format --check nnviz tests tools
 	$(RUN) mypy
+	$(RUN) deno lint --permit-no-files nnviz tools tests
 
 notebooks: .venv/.course
 	$(RUN) tools.refresh
@@ -20,7 +24,7 @@ notebooks: .venv/.course
 pictures: .venv/.course
 	$(RUN) tools.animation
 
-html: .venv/.course
+html: .venv/.site
 	$(RUN) tools.pages build/html
 
 bench: .venv/.bench
@@ -28,10 +32,18 @@ bench: .venv/.bench
 
 frameworks: .venv/.frameworks
 
-.venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
+# Makes .venv, unless it is there already with pip and a Python that is new enough.
+venv:
+	@if ! .venv/bin/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null; then \
+		if ! "$(PYTHON)" -c '$(NEW_ENOUGH)'; then \
+			echo "The course needs Python 3.11 or newer, which $(PYTHON) is not." >&2; \
+			echo "Install one from python.org and try again, or name it: make PYTHON=/path/to/python3.12" >&2; \
+			exit 1; \
+		fi; \
+		"$(PYTHON)" -m venv --clear .venv; \
+	fi
 
 # One stamp for each extra in pyproject.toml, so that each is installed once.
-.venv/.course .venv/.test .venv/.frameworks .venv/.bench: .venv/.%: pyproject.toml | .venv/pyvenv.cfg
+.venv/.course .venv/.site .venv/.test .venv/.frameworks .venv/.bench: .venv/.%: pyproject.toml | venv
 	$(RUN) pip install -e ".[$*]"
 	touch $@

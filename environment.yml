@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python
+  - python=3.12  # exact, since Binder takes a range to mean its own default, which is too old
   - pip
   - pip:
       - -r requirements.txt

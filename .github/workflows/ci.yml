@@ -10,8 +10,10 @@ jobs:
   test:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0  # a test runs the released lessons, which it reads from the history
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: .ci/run
