@@ -1,5 +1,6 @@
-"""Feedback on the lessons' exercises. The hints and worked solutions are in the notebooks."""
+"""Feedback on exercises: the lessons' own, by number, or any `Exercise` that you write."""
 
 from .checker import check
+from .exercise import Exercise
 
-__all__ = ["check"]
+__all__ = ["Exercise", "check"]

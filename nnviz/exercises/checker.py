@@ -1,10 +1,11 @@
 """Tries a learner's answer and says how it went, whatever the answer does."""
 
 import copy
+import re
 import textwrap
-import traceback
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from typing import Any
 import numpy as np
 
 from ..core import checks
+from . import report
+from .compare import Closeness, exact_or_rounded, numbers, plain, same, to_decimals, within
 from .exercise import Exercise, blank
 
 NOT_TRIED, WRONG, RIGHT = "not tried yet", "not right yet", "right"
@@ -23,24 +26,38 @@ class Result:
     state: str
     message: str = ""
 
+    def __bool__(self) -> bool:
+        return self.state == RIGHT
+
     def _ipython_display_(self) -> None:
         """Show nothing: `check` has printed it."""
 
 
+UNFINISHED = Result(NOT_TRIED, "Replace each ... with your code, and run the cell again.")
+
+
+@cache
 def catalog() -> dict[str, Exercise]:
-    files = sorted(Path(__file__).parent.glob("lessons_*.py"))
-    return {k: e for file in files for k, e in import_module(f".{file.stem}", __package__).EXERCISES.items()}
+    """The lessons' exercises by number, from every lessons_*.py beside this file."""
+    exercises: dict[str, Exercise] = {}
+    for file in sorted(Path(__file__).parent.glob("lessons_*.py")):
+        exercises |= import_module(f".{file.stem}", __package__).EXERCISES
+    return exercises
 
 
-def check(number: str, answer: Any) -> Result:
-    """Print whether `answer` to an exercise such as "3.2" is not tried yet, not right yet, or right."""
-    exercise = checks.choose("exercise", str(number), catalog())
-    try:
-        with np.errstate(all="ignore"):
-            result = _judge(exercise, answer)
-    except (Exception, SystemExit) as error:
-        result = _crashed(error)
-    print(f"{MARKS[result.state]} Exercise {number}: {result.state}.")
+def check(number: str | Exercise, answer: Any) -> Result:
+    """Print whether `answer` is not tried yet, not right yet, or right.
+
+    `number` names one of the lessons' exercises, such as "3.2", or is an `Exercise` of your own.
+    """
+    if isinstance(number, Exercise):
+        exercise, name = number, number.name
+    else:
+        exercise, name = checks.choose("exercise", str(number), catalog()), number
+    with np.errstate(all="ignore"):
+        result = _judge(exercise, answer)
+    title = f"Exercise {name}".strip()
+    print(f"{MARKS[result.state]} {title}: {result.state}.")
     for line in result.message.splitlines():
         indent = " " * (13 if line.startswith(("Input:", "Got:", "Expected:")) else 2)
         print(textwrap.fill(line, 100, initial_indent="  ", subsequent_indent=indent))
@@ -51,86 +68,121 @@ def _judge(exercise: Exercise, answer: Any) -> Result:
     if blank(answer):
         return Result(NOT_TRIED, "Replace each ... with your answer, and run the cell again.")
     if exercise.goal:
-        reached, remark = exercise.goal(answer)
-        return Result(RIGHT if reached else WRONG, remark)
+        return _judge_goal(exercise.goal, answer)
     if exercise.inputs and not callable(answer):
         return Result(WRONG, "Pass the function itself, by its name and without calling it.")
-
-    def outcomes(candidate: Any) -> list[Any]:
-        return [_call(candidate, trial) for trial in exercise.inputs] or [candidate]
-
-    got, expected = outcomes(answer), outcomes(exercise.expected)
-    if all(map(blank, got)):
+    expected = _outcomes(exercise, exercise.expected)
+    for outcome in expected:
+        if isinstance(outcome, BaseException):
+            raise ValueError("The exercise's own expected= fails on one of its inputs.") from outcome
+    got = _outcomes(exercise, answer)
+    if any(_unfinished(outcome) for outcome in got):
+        return UNFINISHED
+    if all(blank(outcome) for outcome in got):
         return Result(NOT_TRIED, "Replace each ... with your code, and make sure that it returns a result.")
-    misses = [k for k, pair in enumerate(zip(got, expected)) if not _same(*pair, exercise.tolerance)]
+    misses = [k for k in range(len(got)) if not _agree(exercise, got[k], expected[k])]
     if not misses:
-        return Result(RIGHT, f"It passed all {len(got)} trials." if exercise.inputs else "")
-    if exercise.starter is not None and _same(got, outcomes(exercise.starter), exercise.tolerance):
+        return Result(RIGHT, f"It passed all {len(got)} trials." if len(got) > 1 else "")
+    if exercise.starter is not None and _behaves_like(exercise, got, exercise.starter, expected):
         return Result(NOT_TRIED, "It still behaves as it did when you got it.")
-    evidence = _evidence(exercise, misses[0], got[misses[0]], expected[misses[0]])
+    if exercise.inputs:
+        evidence = _show_trial(exercise, misses[0], got[misses[0]], expected[misses[0]])
+    else:
+        evidence = _point_at(exercise, got[0], expected[0])
     for diagnosis, mistaken in exercise.mistakes.items():
-        if _same(got, outcomes(mistaken), exercise.tolerance):
+        if _behaves_like(exercise, got, mistaken, expected):
             return Result(WRONG, f"{diagnosis}\n{evidence}")
     return Result(WRONG, evidence)
 
 
-def _evidence(exercise: Exercise, trial: int, got: Any, expected: Any) -> str:
-    """A function's trial is shown in full. Working by hand, a learner is told only where to look again."""
-    places = []
-    if isinstance(got, list | tuple | np.ndarray) and np.iterable(got) and np.iterable(expected):
-        pairs = zip(got, expected) if len(got) == len(list(expected)) else []
-        places = [k for k, pair in enumerate(pairs) if not _same(*pair, exercise.tolerance)]
-    if not exercise.inputs:
-        where = " and ".join(f"no. {k + 1}" for k in places)
-        return f"Got:       {_show(got)}" + (where and f"\nLook again at {where}.")
+def _judge_goal(goal: Callable[[Any], Any], answer: Any) -> Result:
+    try:
+        verdict = goal(answer)
+        reached, remark = verdict if isinstance(verdict, tuple) else (verdict, "")
+        if not isinstance(plain(reached), bool):
+            raise TypeError(f"The goal has to return True or False, and it returned {report.show(reached)}.")
+    except (Exception, SystemExit) as error:
+        return UNFINISHED if _unfinished(error) else Result(WRONG, report.crash(error))
+    return Result(RIGHT if reached else WRONG, str(remark))
+
+
+def _outcomes(exercise: Exercise, answer: Any) -> list[Any]:
+    """What an answer comes to in each trial: a plain value, or the error that it raised."""
+    outcomes: list[Any] = []
+    for trial in exercise.inputs or [{}]:
+        try:
+            value = answer(*copy.deepcopy(list(trial.values()))) if exercise.inputs else answer
+            outcomes.append(plain(value))
+        except (Exception, SystemExit) as error:
+            outcomes.append(error)
+    return outcomes
+
+
+def _unfinished(error: Any) -> bool:
+    """Whether this error came of computing with a `...`. An IndexError may speak of one that isn't there."""
+    if isinstance(error, NotImplementedError):
+        return True
+    if isinstance(error, TypeError | AttributeError) and re.search(r"(['\"]|type )ellipsis\b", str(error)):
+        return True
+    return isinstance(error, BaseException) and _unfinished(error.__context__)
+
+
+def _agree(exercise: Exercise, got: Any, expected: Any, close: Closeness | None = None) -> bool:
+    if close is None:
+        close = exact_or_rounded if exercise.decimals is None else to_decimals(exercise.decimals)
+    return same(got, expected, close, exercise.exact_shape)
+
+
+def _behaves_like(exercise: Exercise, got: list[Any], mistaken: Any, expected: list[Any]) -> bool:
+    """Whether an answer goes wrong as `mistaken` does. A trial that `mistaken` cannot run is no evidence."""
+    shared_miss = False
+    for mine, theirs, right in zip(got, _outcomes(exercise, mistaken), expected):
+        if isinstance(theirs, BaseException):
+            continue
+        if not (_agree(exercise, mine, theirs) or _agree(exercise, mine, theirs, exact_or_rounded)):
+            return False
+        if not _agree(exercise, mine, right):
+            shared_miss = True
+    return shared_miss
+
+
+def _wrong_places(exercise: Exercise, got: Any, expected: Any) -> list[int]:
+    if not (isinstance(got, list | tuple) and isinstance(expected, list | tuple)):
+        return []
+    if len(got) != len(expected):
+        return []
+    return [k for k in range(len(got)) if not _agree(exercise, got[k], expected[k])]
+
+
+def _show_trial(exercise: Exercise, trial: int, got: Any, expected: Any) -> str:
+    """A function's failed trial, in full."""
+    given = report.arguments(exercise.inputs[trial])
+    if isinstance(got, BaseException):
+        return f"{report.crash(got)}\n{given}"
     name = ""
-    if exercise.parts and places:
+    places = _wrong_places(exercise, got, expected)
+    if places and len(exercise.parts) == len(expected):
         name, got, expected = f"{exercise.parts[places[0]]} = ", got[places[0]], expected[places[0]]
-    outcome = f"Got:       {name}{_show(got)}\nExpected:  {name}{_show(expected)}"
-    return _arguments(exercise.inputs[trial]) + outcome
+    return f"{given}\nGot:       {name}{report.show(got)}\nExpected:  {name}{report.show(expected)}"
 
 
-def _call(function: Any, trial: Mapping[str, Any]) -> Any:
-    try:
-        return function(*copy.deepcopy(list(trial.values())))
-    except Exception as error:
-        error.add_note(_arguments(trial))
-        raise
-
-
-def _crashed(error: BaseException) -> Result:
-    if isinstance(error, NotImplementedError) or "ellipsis" in str(error).lower():
-        return Result(NOT_TRIED, "Replace each ... with your code, and run the cell again.")
-    package = str(Path(__file__).parent.parent)
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if not f.filename.startswith(package) and "site-packages" not in f.filename]
-    where = f"Line {theirs[-1].lineno}, in {theirs[-1].name}:  {theirs[-1].line}\n" if theirs else ""
-    return Result(
-        WRONG, f"{type(error).__name__}: {error}\n{where}{''.join(getattr(error, '__notes__', []))}"
-    )
-
-
-def _same(got: Any, expected: Any, tolerance: float) -> bool:
-    """Equal in value, whether as lists, tuples or arrays, and regardless of axes of length 1."""
-    try:
-        if isinstance(expected, list | tuple):
-            return len(got) == len(expected) and all(_same(*pair, tolerance) for pair in zip(got, expected))
-        a, b = (np.asarray(value, dtype=float).squeeze() for value in (got, expected))
-    except (TypeError, ValueError, KeyError):
-        return False
-    return a.shape == b.shape and np.allclose(a, b, rtol=1e-6, atol=tolerance, equal_nan=True)
-
-
-def _arguments(trial: Mapping[str, Any]) -> str:
-    return "Input:     " + ", ".join(f"{name} = {_show(value)}" for name, value in trial.items()) + "\n"
-
-
-def _show(value: Any) -> str:
-    if isinstance(value, np.ndarray) and value.ndim:
-        return _show(value.tolist()) if value.size <= 24 else f"an array of shape {value.shape}"
-    if isinstance(value, list | tuple):
-        inside = ", ".join(map(_show, value[:12])) + ", …" * (len(value) > 12)
-        return f"[{inside}]" if isinstance(value, list) else f"({inside})"
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.item()
-    return f"{value + 0:.6g}" if isinstance(value, float) else getattr(value, "__name__", None) or repr(value)
+def _point_at(exercise: Exercise, got: Any, expected: Any) -> str:
+    """Working by hand, a learner is told only where to look again."""
+    if isinstance(got, BaseException):
+        return report.crash(got)
+    lines = [f"Got:       {report.show(got)}"]
+    if places := _wrong_places(exercise, got, expected):
+        names = exercise.parts
+        if len(names) != len(expected):
+            names = [f"no. {k + 1}" for k in range(len(expected))]
+        lines.append(f"Look again at {' and '.join(names[k] for k in places)}.")
+    elif (wanted := numbers(expected)) is not None and np.size(numbers(got)) != wanted.size:  # type: ignore[arg-type]
+        lines.append("Give one number." if wanted.size == 1 else f"Give {wanted.size} numbers.")
+    if exercise.decimals is not None:
+        near = _agree(exercise, got, expected, within(1.5 * 10.0**-exercise.decimals))
+        if near or _agree(exercise, got, expected, exact_or_rounded):
+            places_asked = "1 decimal" if exercise.decimals == 1 else f"{exercise.decimals} decimals"
+            lines.append(
+                f"That is close. Keep more digits as you work, and round to {places_asked} at the end."
+            )
+    return "\n".join(lines)

@@ -1,7 +1,8 @@
-"""What an exercise expects, and the mistakes that turn up in more than one lesson."""
+"""What an exercise expects, and what counts as not having tried it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -9,22 +10,65 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Exercise:
-    """Asks for a value, for a function (give `inputs`), or for anything that passes a `goal`."""
+    """Asks for a value, for a function (give `inputs`), or for anything that passes a `goal`.
 
-    expected: Any = None  # the value, or a function that is right
-    inputs: Sequence[Mapping[str, Any]] = ()  # the arguments of each trial, in order, by name
-    mistakes: Mapping[str, Any] = field(default_factory=dict)  # diagnosis -> the value or function it yields
-    starter: Any = None  # for a repair: the broken thing as the lesson hands it over
-    goal: Callable[[Any], tuple[bool, str]] | None = None  # answer -> (reached, what it scored)
-    parts: Sequence[str] = ()  # names for what a function returns, if that is several things
-    tolerance: float = 1e-6
+    expected:    the right value, or a function that is right.
+    inputs:      the trials of a function. Each is a dictionary of its arguments, in order.
+    mistakes:    {what to tell the learner: the value or function that this mistake leads to}.
+    starter:     for a repair, the broken thing as you hand it over. It counts as not tried.
+    goal:        in place of `expected`, a function from the answer to `reached` or `(reached, remark)`.
+    decimals:    how many you asked for. Without it, an answer is exact or correctly rounded.
+    parts:       names for the items of an answer that is several things.
+    exact_shape: whether shapes (n,), (n, 1) and (1, n) count as different.
+    name:        what follows the word "Exercise" in the verdict.
+    """
+
+    expected: Any = None
+    inputs: Sequence[Mapping[str, Any]] = ()
+    mistakes: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    starter: Any = None
+    goal: Callable[[Any], Any] | None = None
+    decimals: int | None = None
+    parts: Sequence[str] = ()
+    exact_shape: bool = False
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        if (self.expected is None) == (self.goal is None):
+            raise ValueError("An Exercise needs either expected= or goal=, and not both.")
+        if not isinstance(self.mistakes, Mapping) or not all(isinstance(key, str) for key in self.mistakes):
+            raise TypeError('mistakes is a dictionary with the words first: {"The bias is missing.": 0.27}.')
+        if not isinstance(self.inputs, Sequence) or not all(isinstance(one, Mapping) for one in self.inputs):
+            raise TypeError('inputs is a list with a dictionary of arguments for each trial: [{"z": 0.5}].')
+        if self.decimals is not None and not (isinstance(self.decimals, Integral) and self.decimals >= 0):
+            raise ValueError(f"decimals is a count of digits, such as 2, not {self.decimals!r}.")
+        if self.goal is None:
+            self._check_answers()
+        elif not callable(self.goal):
+            raise TypeError("goal is a function that gets the answer, such as lambda rate: rate < 0.1.")
+        elif self.inputs or self.mistakes or self.starter is not None or self.decimals is not None:
+            raise ValueError("A goal judges by itself. Leave out inputs, mistakes, starter and decimals.")
+
+    def _check_answers(self) -> None:
+        answers = {"expected": self.expected} | {f"The mistake {k!r}": v for k, v in self.mistakes.items()}
+        if self.starter is not None:
+            answers["starter"] = self.starter
+        for what, answer in answers.items():
+            if self.inputs and not callable(answer):
+                raise TypeError(f"{what} has to be a function, since there are inputs to try it on.")
+            if callable(answer) and not self.inputs:
+                raise TypeError(f'{what} is a function, so give inputs to try it on: inputs=[{{"z": 0.5}}].')
 
 
 def blank(value: Any) -> bool:
+    """Whether a `...` or a None is left anywhere in it."""
     if isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.dtype == object):
-        return any(map(blank, np.ravel(value) if isinstance(value, np.ndarray) else value))
+        return blank(list(value.values()))
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return blank(value.tolist())
+    if isinstance(value, list | tuple | set):
+        return any(blank(item) for item in value)
     return value is None or value is ...
 
 
@@ -33,26 +77,3 @@ def filled(result: Any) -> Any:
     if blank(result):
         raise NotImplementedError
     return result
-
-
-SIGN = "The sign is flipped. The gradient points uphill, and learning has to step the other way."
-NO_DERIVATIVE = "The activation's derivative is left out. The chain rule needs a factor f′(z) at every unit."
-ACTIVATED_TWICE = (
-    "The derivative was applied to a value that had already been activated. f′ takes the net input z; "
-    "if you start from a logistic unit's activity y, the slope is y(1 − y)."
-)
-NO_BIAS = "The bias is missing. It is part of every net input, and it learns like any other weight."
-UPDATED_EARLY = (
-    "Weights were updated before the backward pass had used them. Work out every delta from the old weights, "
-    "and only then change any."
-)
-TRANSPOSED = (
-    "A matrix is transposed. Weights have a row for each receiving unit and a column for each sender."
-)
-BROADCAST = (
-    "Shapes (n,) and (n, 1) were broadcast to (n, n), which pairs every target with every output. "
-    "Give both arrays the same shape first."
-)
-FORGETFUL_MOMENTUM = (
-    "The momentum forgets its last step. Carry the whole previous change forward, its own momentum included."
-)

@@ -12,16 +12,8 @@ from ..core.activations import ACTIVATIONS
 from ..core.checks import Array
 from ..core.network import Network
 from ..core.training import train
-from .exercise import (
-    ACTIVATED_TWICE,
-    BROADCAST,
-    NO_BIAS,
-    NO_DERIVATIVE,
-    SIGN,
-    TRANSPOSED,
-    UPDATED_EARLY,
-    Exercise,
-)
+from .diagnoses import ACTIVATED_TWICE, BROADCAST, NO_BIAS, NO_DERIVATIVE, SIGN, TRANSPOSED, UPDATED_EARLY
+from .exercise import Exercise
 
 f = ACTIVATIONS["logistic"]
 BACKWARD_SLIPS = (SIGN, NO_DERIVATIVE, ACTIVATED_TWICE)
@@ -144,7 +136,7 @@ EXERCISES = {
             "That is the net input z. Now put it through the logistic function.": -0.5,
             "Mind the two minus signs: when z is negative, the exponent −z is positive.": f(0.5),
         },
-        tolerance=0.006,
+        decimals=2,
     ),
     "1.2": Exercise(
         _neuron_step(),
@@ -154,7 +146,7 @@ EXERCISES = {
             "The learning rate is left out: each step is η δ x.": [0.878, -2, 0.378],
             "Those are the changes. Add them to the old values.": [-0.244, 0, -0.244],
         },
-        tolerance=0.01,
+        decimals=2,
     ),
     "1.3": Exercise(goal=partial(_built, [3, 1], np.c_[XOR, XOR.prod(1)], XOR_TARGETS[:, 0])),
     "2.1": Exercise(
@@ -167,7 +159,7 @@ EXERCISES = {
             "Those are the net inputs. Put each through the logistic function.": [-1.03, -1.63, -0.59],
             "That is the pattern (0, 1) again. This time x₁ is on and x₂ is off.": [0.218, 0.255, 0.339],
         },
-        tolerance=0.008,
+        decimals=2,
     ),
     "2.2": Exercise(
         _total_error,
@@ -183,7 +175,6 @@ EXERCISES = {
         np.array([0.08, 0.02]),
         mistakes={slip: _delta(0.5, 0.8, slip) * np.array([1, 0.25]) for slip in BACKWARD_SLIPS[1:]}
         | {SIGN: [-0.08, -0.02], "The delta is right. The change is η δ x, with all three.": [0.08, 0.04]},
-        tolerance=0.004,
     ),
     "3.2": Exercise(
         _step,

@@ -12,7 +12,8 @@ from ..core.checks import Array
 from ..core.network import Network
 from ..core.run import Run
 from ..core.training import train
-from .exercise import ACTIVATED_TWICE, FORGETFUL_MOMENTUM, NO_DERIVATIVE, SIGN, Exercise, filled
+from .diagnoses import ACTIVATED_TWICE, FORGETFUL_MOMENTUM, NO_DERIVATIVE, SIGN
+from .exercise import Exercise, filled
 
 logistic, bipolar = ACTIVATIONS["logistic"], ACTIVATIONS["bipolar"]
 BIPOLAR_XOR = datasets.xor("bipolar")
@@ -171,7 +172,7 @@ EXERCISES = {
                 _bipolar_step(float(bipolar.derivative(0.6)))
             ),
         },
-        tolerance=0.005,
+        decimals=3,
     ),
     "5.2": Exercise(
         _silu_slope,
@@ -187,7 +188,7 @@ EXERCISES = {
             ),
             ACTIVATED_TWICE: lambda z: logistic(z) + z * logistic.derivative(logistic(z)),
         },
-        tolerance=1e-5,
+        decimals=4,
     ),
     "5.3": Exercise(goal=_tells_the_time),
     "6.1": Exercise(
@@ -210,7 +211,7 @@ EXERCISES = {
             NO_HALF: _second_step(Y, 1 - Y * Y),
             NO_DERIVATIVE: _second_step(Y, 1),
         },
-        tolerance=0.006,
+        decimals=3,
     ),
     "6.2": Exercise(goal=_diagnosed),
     "6.3": Exercise(goal=_beats_nguyen_widrow),
@@ -250,7 +251,6 @@ EXERCISES = {
             "A cut takes a quarter off the rate, and leaves three quarters.": [1, 1.2, 0.3, 0.075],
             "Each step uses the new rate, from after the comparison.": [1, 1, 1.2, 0.9],
         },
-        tolerance=0.006,
     ),
     "7.3": Exercise(goal=_finds_its_rate),
 }

@@ -11,7 +11,8 @@ from ..core.activations import ACTIVATIONS
 from ..core.checks import Array
 from ..core.network import Network
 from ..core.training import train
-from .exercise import ACTIVATED_TWICE, FORGETFUL_MOMENTUM, NO_DERIVATIVE, SIGN, Exercise, filled
+from .diagnoses import ACTIVATED_TWICE, FORGETFUL_MOMENTUM, NO_DERIVATIVE, SIGN
+from .exercise import Exercise, filled
 
 logistic, softmax = ACTIVATIONS["logistic"], ACTIVATIONS["softmax"]
 SENT_LATE = (
@@ -136,7 +137,6 @@ EXERCISES = {
     "8.3": Exercise(goal=generalizes),
     "9.1": Exercise(
         expected=[1.0, 0.1, 2.05],
-        tolerance=0.0005,
         mistakes={
             NO_DERIVATIVE: [1.0, 0.4, 2.05],
             ACTIVATED_TWICE: [1.0, 0.094, 2.05],
@@ -179,7 +179,6 @@ EXERCISES = {
     "10.3": Exercise(goal=deep_spiral),
     "11.1": Exercise(
         expected=[[0.125, 0.25, 0.625], [-0.125, 0.75, -0.625]],
-        tolerance=0.006,
         mistakes={
             "The sign is flipped: δ is t − y.": [[0.125, 0.25, 0.625], [0.125, -0.75, 0.625]],
             "With cross-entropy the slope cancels, so δ has no factor y(1 − y).": [

@@ -24,7 +24,7 @@ def test_nonsense_is_never_right_and_never_raises(number):
     for nonsense in ("what?", 12345.6, [], {}, object(), np.ones((7, 7)), lambda: 0, lambda *_: 0):
         assert check(number, nonsense).state == WRONG
     if exercise.inputs:
-        constant = checker._call(exercise.expected, exercise.inputs[0])
+        constant = checker._outcomes(exercise, exercise.expected)[0]
         assert check(number, lambda *_: constant).state == WRONG
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from nnviz import Network, backpropagate
 from nnviz.exercises import check
-from nnviz.exercises import exercise as named
+from nnviz.exercises import diagnoses as named
 from nnviz.exercises.checker import NOT_TRIED, RIGHT, WRONG
 from nnviz.exercises.lessons_01_04 import EXERCISES
 

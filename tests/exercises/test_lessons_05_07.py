@@ -6,7 +6,7 @@ import pytest
 from nnviz import Network, datasets, rules, train
 from nnviz.exercises import check
 from nnviz.exercises.checker import NOT_TRIED, RIGHT, WRONG
-from nnviz.exercises.exercise import FORGETFUL_MOMENTUM, NO_DERIVATIVE, SIGN
+from nnviz.exercises.diagnoses import FORGETFUL_MOMENTUM, NO_DERIVATIVE, SIGN
 from nnviz.exercises.lessons_05_07 import OBJECTIONS, patients
 
 DIAGNOSES = {"A": "saturation", "B": "impatience", "C": "linear", "D": "local minimum", "E": "symmetry"}
@@ -39,11 +39,11 @@ def rprop(gradient, learning_rate, state):
 @pytest.mark.parametrize(
     ("number", "answer"),
     [
-        ("5.1", [0.22, 0, -0.22]),
+        ("5.1", [0.224, 0, -0.224]),
         ("5.2", lambda z: (1 + np.exp(-z) + z * np.exp(-z)) / (1 + np.exp(-z)) ** 2),
         ("5.3", clock()),
         ("5.3", lambda hour: 0.5 + clock(0.5)(hour)),
-        ("6.1", [0.24, 0.35, 0.85, 0]),
+        ("6.1", [0.245, 0.355, 0.855, 0]),
         ("6.2", {patient: f" {diagnosis.title()}" for patient, diagnosis in DIAGNOSES.items()}),
         ("6.3", (2 * CORNERS, [-1] * 4)),
         ("7.2", [1, 1.2, 0.9, 0.68]),
