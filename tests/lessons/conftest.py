@@ -22,7 +22,7 @@ def stored_output():
 
 @pytest.fixture
 def run_lesson():
-    """Run a lesson with each `old: new` of `edits` made in its code, then the code `then`. Returns its text."""
+    """Run a lesson with each `old: new` of `edits` made in its code, then `then`. Returns its text."""
 
     def run(number, edits=None, then=""):
         path, notebook = read(number)
