@@ -41,6 +41,16 @@ def shrink(png: str) -> str:
     return base64.b64encode(file.getvalue()).decode()
 
 
+def describe_pictures(cell: NotebookNode) -> None:
+    """Give each picture, in order, the text of an `alt:` tag. A live figure brings its own."""
+    texts = [
+        tag.removeprefix("alt:").strip() for tag in cell.metadata.get("tags", []) if tag.startswith("alt:")
+    ]
+    pictures = [o for o in cell.outputs if "image/png" in o.get("data", {}) and "nnviz" not in o.metadata]
+    for picture, text in zip(pictures, texts):
+        picture.metadata.setdefault("image/png", NotebookNode())["alt"] = text
+
+
 def clean(notebook: NotebookNode) -> NotebookNode:
     """Strip what belongs to one run on one machine: widget state, timings and progress bars."""
     notebook.metadata = nbformat.from_dict(METADATA)
@@ -64,6 +74,7 @@ def clean(notebook: NotebookNode) -> NotebookNode:
             else:
                 outputs.append(output)
         cell.outputs = outputs
+        describe_pictures(cell)
     return notebook
 
 
