@@ -74,7 +74,7 @@ class Tensor:
         y = a**b
         return record(
             y,
-            "power",
+            "^",
             (self, lambda g: g * b * a ** np.where(b == 0, 0, b - 1)),  # a⁰ is flat, even at a = 0
             (other, lambda g: g * y * np.log(np.where(a == 0, 1, a))),  # and so is 0ᵇ
         )
