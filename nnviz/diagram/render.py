@@ -13,10 +13,12 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
+from ..autodiff import Tensor
 from ..core.checks import Array
 from ..style import BLUE, GRAY, HIGHLIGHT, INK, PAPER, SURFACE, WARM
 from . import labels
 from .adapters import as_spec
+from .graph import draw_graph
 from .layout import SAMPLE, Layout, arrange
 from .lettering import QuickText, extent
 from .scene import ALWAYS_ON, ELLIPSIS, THICK, THIN, Label, Scene
@@ -38,7 +40,11 @@ def draw(model: Any, *, ax: Axes | None = None, **options: Any) -> Axes:
       values    biases, activities, deltas, gradients, bias_gradients
       emphasis  path, highlight, focus, prune, scale
       shape     direction, max_units, radius
+
+    An autodiff Tensor is drawn as its computation graph, with the options in docs/autodiff.md.
     """
+    if isinstance(model, Tensor):
+        return draw_graph(model, ax, **options)
     return DiagramView(model, ax, **options).ax
 
 
