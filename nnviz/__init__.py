@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .core import datasets, examples, initializers, rules
-from .core.activations import ACTIVATIONS
+from .core.activations import ACTIVATIONS, surrogate
 from .core.gradients import backpropagate, numerical_gradient
+from .core.loop import Training
 from .core.network import Network
 from .core.run import Run
-from .core.training import Training, train
+from .core.training import train, try_rates
 
 if TYPE_CHECKING:
     from . import plots, style
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ACTIVATIONS", "Diagram", "Network", "Run", "Training", "backpropagate", "datasets", "describe", "draw",
-    "examples", "initializers", "numerical_gradient", "plots", "rules", "style", "train",
+    "examples", "initializers", "numerical_gradient", "plots", "rules", "style", "surrogate", "train",
+    "try_rates",
 ]  # fmt: skip
 
 

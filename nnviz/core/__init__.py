@@ -1,1 +1,1 @@
-"""The mathematics, in NumPy alone. Read `backprop`, then `rules`, then `training`."""
+"""The mathematics, in NumPy alone. Read `backprop`, then `rules`, then `loop`."""

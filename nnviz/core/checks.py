@@ -1,6 +1,7 @@
 """Checks made once, at the public door, so that the mathematics behind it can stay bare."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -43,8 +44,14 @@ def afford(numbers: float, fix: str) -> None:
         )
 
 
+def is_missing(value: Any) -> bool:
+    return value is None or str(value) == "<NA>" or bool(np.any(value != value))
+
+
 def table(what: str, data: ArrayLike, columns: int | None = None) -> Array:
     """`data` as floats, a row for each pattern. Flat data is one row, or one column if `columns` is 1."""
+    if isinstance(data, Mapping):
+        raise ValueError(f"{what} is a dict, whose order means nothing here. Pass pd.DataFrame({what}).")
     if isinstance(data, np.ma.MaskedArray):
         data = np.ma.filled(data.astype(float), np.nan)
     try:
@@ -68,7 +75,7 @@ def table(what: str, data: ArrayLike, columns: int | None = None) -> Array:
     if cells.dtype.kind not in "biuf":
         cells = np.array(data, dtype=object).reshape(shape)
         for (row, column), cell in np.ndenumerate(cells):
-            if cell is None or str(cell) == "<NA>":
+            if is_missing(cell):
                 cells[row, column] = np.nan
             elif not isinstance(cell, Real | np.bool_):
                 kind = "text" if isinstance(cell, str) else f"a {type(cell).__name__}"
@@ -84,6 +91,37 @@ def table(what: str, data: ArrayLike, columns: int | None = None) -> Array:
     return values
 
 
+def column_names(X: Any) -> list[Any] | None:
+    """A data frame's labels. The 0, 1, 2, … that pandas gives to a bare array are positions, not names."""
+    labels = list(getattr(X, "columns", []))
+    return None if labels == list(range(len(labels))) else labels
+
+
+def by_name(X: Any, columns: Sequence[Any] | None, what: str = "X") -> Any:
+    """A frame, or a row with labels, put in the order of `columns`. Data without names is left alone."""
+    if columns is None:
+        return X
+    labels = column_names(X)
+    is_row = hasattr(X, "keys") and not hasattr(X, "columns")  # a pandas Series, or a dict
+    if is_row and any(isinstance(label, str) for label in X.keys()):  # noqa: SIM118 (a Series yields values)
+        labels = list(X.keys())
+        if len(columns) == 1 and columns[0] not in labels and hasattr(X, "index"):
+            return X  # the only input's column, whose labels are those of the patterns
+    if labels is None or (labels == list(columns) and not is_row):
+        return X
+    counts = Counter(labels)
+    for name in columns:
+        if counts[name] != 1:
+            problem = "no column" if counts[name] == 0 else "more than one column"
+            raise ValueError(
+                f"{what} has {problem} named {name!r}. The network's inputs are {list(columns)!r:.300}. "
+                f"Give it those, or pass np.asarray({what}) to go by position."
+            )
+    if is_row:
+        return np.array([X[name] for name in columns], dtype=object).T
+    return X[list(columns)]
+
+
 def inputs(X: ArrayLike, width: int, what: str = "X") -> Array:
     values = table(what, X, width)
     if values.shape[1] != width:
@@ -96,18 +134,20 @@ def inputs(X: ArrayLike, width: int, what: str = "X") -> Array:
     return values
 
 
-def targets(y: ArrayLike, patterns: int, width: int, what: str = "y") -> Array:
-    values = table(what, y, width if patterns == 1 else 1)
+def one_for_each(patterns: int, rows: int, what: str) -> None:
+    if rows != patterns:
+        raise ValueError(f"There are {patterns} pattern(s), but {what} has {rows} row(s). Give one for each.")
+
+
+def targets(t: ArrayLike, patterns: int, width: int, what: str = "t") -> Array:
+    values = table(what, t, width if patterns == 1 else 1)
     if values.shape == (patterns, width):
         return values
     if values.shape == (width, patterns):
         raise ValueError(f"{what} has shape {values.shape} and looks transposed: pass {what}.T.")
-    if len(values) != patterns:
-        raise ValueError(
-            f"There are {patterns} pattern(s), but {what} has {len(values)} row(s). Give one for each."
-        )
+    one_for_each(patterns, len(values), what)
     fix = (
-        "For class numbers, use datasets.one_hot(y)"
+        "For class numbers, use datasets.one_hot(t)"
         if values.shape[1] == 1
         else "Give a column for each output"
     )

@@ -1,6 +1,6 @@
-"""Small problems to learn, and ways to prepare a table. Each problem is (X, y), a row for each pattern."""
+"""Small problems to learn, and ways to prepare a table. Each problem is (X, t), a row for each pattern."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,8 @@ def _start(count: int, seed: int | None) -> tuple[np.random.Generator, Array]:
     return np.random.default_rng(seed), np.resize([0.0, 1.0], count)
 
 
-def _jitter(X: Array, y: ArrayLike, noise: float, rng: np.random.Generator) -> Data:
-    return X + rng.normal(0, checks.setting("noise", noise), X.shape), np.array(y, dtype=float)[:, None]
+def _jitter(X: Array, t: ArrayLike, noise: float, rng: np.random.Generator) -> Data:
+    return X + rng.normal(0, checks.setting("noise", noise), X.shape), np.array(t, dtype=float)[:, None]
 
 
 def _polar(radius: Array, angle: Array) -> Array:
@@ -48,22 +48,22 @@ def quadrants(count: int = 200, noise: float = 0.0, seed: int | None = 0) -> Dat
 
 def circle(count: int = 200, noise: float = 0.0, seed: int | None = 0) -> Data:
     """A disk of 1s inside a ring of 0s."""
-    rng, y = _start(count, seed)
-    radius = np.where(y, 0.5 * np.sqrt(rng.random(count)), rng.uniform(0.7, 1, count))
-    return _jitter(_polar(radius, rng.uniform(0, 2 * np.pi, count)), y, noise, rng)
+    rng, t = _start(count, seed)
+    radius = np.where(t, 0.5 * np.sqrt(rng.random(count)), rng.uniform(0.7, 1, count))
+    return _jitter(_polar(radius, rng.uniform(0, 2 * np.pi, count)), t, noise, rng)
 
 
 def blobs(count: int = 200, noise: float = 0.0, seed: int | None = 0) -> Data:
     """Two clusters that a line can separate."""
-    rng, y = _start(count, seed)
-    return _jitter(rng.normal(0.9 * (y[:, None] - 0.5), 0.18, (count, 2)), y, noise, rng)
+    rng, t = _start(count, seed)
+    return _jitter(rng.normal(0.9 * (t[:, None] - 0.5), 0.18, (count, 2)), t, noise, rng)
 
 
 def spiral(count: int = 200, noise: float = 0.0, seed: int | None = 0) -> Data:
     """Two arms that wind around each other one and a half times."""
-    rng, y = _start(count, seed)
+    rng, t = _start(count, seed)
     along = np.linspace(0.08, 1, count)
-    return _jitter(_polar(along, np.pi * (3 * along + y)), y, noise, rng)
+    return _jitter(_polar(along, np.pi * (3 * along + t)), t, noise, rng)
 
 
 def hills(count: int = 200, noise: float = 0.0, seed: int | None = 0) -> Data:
@@ -73,32 +73,57 @@ def hills(count: int = 200, noise: float = 0.0, seed: int | None = 0) -> Data:
     return _jitter(X, 0.5 + 0.45 * np.sin(np.pi * X[:, 0]) * np.cos(1.5 * X[:, 1]), noise, rng)
 
 
-def one_hot(labels: ArrayLike, classes: Sequence[Any] | None = None) -> Array:
+def one_hot(labels: ArrayLike, classes: Iterable[Any] | None = None) -> Array:
     """A column for each of `classes` (by default the labels found, sorted), with a 1 in the label's own."""
+    found = _plain_labels("labels", labels)
+    if classes is None:
+        names = sorted(set(found), key=lambda label: (isinstance(label, str), label))  # numbers, then text
+    else:
+        names = list(dict.fromkeys(_plain_labels("classes", list(classes))))
+    column = {name: k for k, name in enumerate(names)}
+    if unknown := [label for label in found if label not in column]:
+        raise ValueError(f"The label {unknown[0]!r} is not among the classes {names}. Add it to them.")
+    checks.afford(float(len(found)) * len(names), "Are these labels really classes?")
+    table = np.zeros((len(found), len(names)))
+    table[np.arange(len(found)), [column[label] for label in found]] = 1
+    return table
+
+
+def _plain_labels(what: str, labels: Any) -> list[Any]:
+    """As Python's own numbers and strings, since two tensors of one value would count as two classes."""
     values = np.asarray(labels, dtype=object)
     if not values.size or values.size != len(np.atleast_1d(values)):
-        raise ValueError(f"labels has shape {values.shape}. Give one label for each pattern.")
-    flat = values.ravel().tolist()
-    for row, label in enumerate(flat):
-        if label is None or str(label) == "<NA>" or label != label:
-            raise ValueError(f"labels has a missing value at row {row}. Fill it in or drop the row.")
-    column = {label: k for k, label in enumerate(sorted(set(flat)) if classes is None else classes)}
-    if unknown := [label for label in flat if label not in column]:
-        raise ValueError(f"The label {unknown[0]!r} is not among the classes {list(column)}. Add it to them.")
-    checks.afford(float(len(flat)) * len(column), "Are these labels really classes?")
-    return (np.array([column[label] for label in flat])[:, None] == np.arange(len(column))).astype(float)
+        raise ValueError(f"{what} has shape {values.shape}. Give a flat list of labels.")
+    plain = [label.item() if hasattr(label, "item") else label for label in values.ravel()]
+    for row, label in enumerate(plain):
+        if checks.is_missing(label):
+            raise ValueError(f"{what} has a missing value at row {row}. Fill it in or drop the row.")
+    return plain
 
 
-def split(X: ArrayLike, y: ArrayLike, *held_out: float, seed: int | None = 0) -> list[Data]:
-    """Shuffle, and cut into a training pair followed by a pair for each share in `held_out`."""
-    inputs, targets = checks.table("X", X, 1), checks.table("y", y, 1)
-    checks.targets(targets, len(inputs), targets.shape[1])
-    counts = [round(share * len(inputs)) for share in held_out]
-    if not counts or min(counts) < 1 or sum(counts) >= len(inputs):
+def split(X: Any, t: Any, *held_out: float, seed: int | None = 0) -> list[tuple[Any, Any]]:
+    """Shuffle, and cut into a training pair followed by a pair for each share in `held_out`.
+
+    Data frames, series and text stay what they are. Other data becomes a table of numbers.
+    """
+    X, t = _rows("X", X), _rows("t", t)
+    checks.one_for_each(len(X), len(t), "t")
+    counts = [round(share * len(X)) for share in held_out]
+    if not counts or min(counts) < 1 or sum(counts) >= len(X):
         raise ValueError(
-            f"Shares of {held_out} leave a set of the {len(inputs)} patterns empty. "
-            "Give one share for each held-out set, none of them 0, as in split(X, y, 0.2)."
+            f"Shares of {held_out} leave a set of the {len(X)} patterns empty. "
+            "Give one share for each held-out set, none of them 0, as in split(X, t, 0.2)."
         )
-    cuts = np.cumsum([len(inputs) - sum(counts), *counts[:-1]])
-    parts = np.split(np.random.default_rng(seed).permutation(len(inputs)), cuts)
-    return [(inputs[rows], targets[rows]) for rows in parts]
+    cuts = np.cumsum([len(X) - sum(counts), *counts[:-1]])
+    parts = np.split(np.random.default_rng(seed).permutation(len(X)), cuts)
+    return [(getattr(X, "iloc", X)[rows], getattr(t, "iloc", t)[rows]) for rows in parts]
+
+
+def _rows(what: str, data: Any) -> Any:
+    if hasattr(data, "columns") or hasattr(data, "iloc"):
+        return data
+    if not isinstance(data, np.ndarray) or data.dtype.kind not in "biuf":
+        cells = np.asarray(data, dtype=object)
+        if any(isinstance(cell, str) for cell in cells.flat):
+            return cells
+    return checks.table(what, data, 1)

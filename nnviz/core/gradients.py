@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import checks
-from .backprop import Pass
+from .backprop import backward, forward, gradient
 from .checks import Array
 from .losses import loss_for
 from .network import Network
@@ -25,34 +25,35 @@ class Trace:
 
 
 @np.errstate(all="ignore")
-def backpropagate(net: Network, X: ArrayLike, y: ArrayLike, loss: str = "squared") -> Trace:
+def backpropagate(net: Network, X: ArrayLike, t: ArrayLike, loss: str = "squared") -> Trace:
     """Run patterns forward and their errors backward, and show all the working. No weight changes."""
-    inputs, targets = net.patterns(X, y)
+    inputs, targets = net.patterns(X, t)
     checks.afford(4.0 * (net.count or 1) * sum(net.sizes) * len(inputs), "Use fewer networks or patterns.")
-    work = Pass(np.atleast_2d(net.parameters), net.sizes, net.functions, len(inputs))
-    work.forward(inputs.T)
-    work.backward(targets.T, loss_for(loss, net.output_activation), 1.0)
-    members = slice(None) if net.count else 0
-    gradient = net.with_parameters(work.gradient[members] / len(inputs))
+    (W, b), f = net.layers(), net.functions
+    z, h = forward(W, b, f, inputs.T)
+    _, delta_o = loss_for(loss, f[-1])(f[-1], z[-1], h[-1], targets.T)
+    delta = backward(W, f, z, h, delta_o)
+    slopes = net.with_parameters(gradient(delta, h).reshape(net.parameters.shape) + 0.0)  # never a −0
     return Trace(
-        activities=[inputs.copy(), *(layer.activity.mT[members] for layer in work.layers)],
-        net_inputs=[layer.net_input.mT[members] for layer in work.layers],
-        deltas=[0.0 - layer.blame.mT[members] for layer in work.layers],
-        weight_gradients=gradient.weights,
-        bias_gradients=gradient.biases,
-        gradient=gradient.parameters,
+        activities=[layer.mT.copy() for layer in h],
+        net_inputs=[layer.mT for layer in z],
+        deltas=[layer.mT + 0.0 for layer in delta],
+        weight_gradients=slopes.weights,
+        bias_gradients=slopes.biases,
+        gradient=slopes.parameters,
     )
 
 
 def numerical_gradient(
-    net: Network, X: ArrayLike, y: ArrayLike, loss: str = "squared", nudge: float = 1e-5
+    net: Network, X: ArrayLike, t: ArrayLike, loss: str = "squared", nudge: float = 1e-5
 ) -> Array:
     """`Trace.gradient` by finite differences: nudge each parameter both ways and watch the error."""
-    inputs, targets = net.patterns(X, y)
+    inputs, targets = net.patterns(X, t)
     center = net.parameters
     slopes = np.empty_like(center)
     for k in range(center.shape[-1]):
-        step = nudge * (np.arange(center.shape[-1]) == k)
+        step = np.zeros(center.shape[-1])
+        step[k] = nudge
         up, down = (net.with_parameters(center + side).error(inputs, targets, loss) for side in (step, -step))
         slopes[..., k] = (up - down) / (2 * nudge)
     return slopes / len(inputs) / (2 if loss == "squared" else 1)

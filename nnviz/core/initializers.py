@@ -23,8 +23,13 @@ def glorot(weights: Array, biases: Array, hidden: bool = True) -> tuple[Array, A
     return 2 * np.sqrt(6 / sum(weights.shape[-2:])) * weights, np.zeros_like(biases)
 
 
+def he(weights: Array, biases: Array, hidden: bool = True) -> tuple[Array, Array]:
+    """Variance 2 ÷ fan-in, which makes up for the half of each signal that a ReLU drops."""
+    return 2 * np.sqrt(6 / weights.shape[-1]) * weights, np.zeros_like(biases)
+
+
 def zeros(weights: Array, biases: Array, hidden: bool = True) -> tuple[Array, Array]:
     return np.zeros_like(weights), np.zeros_like(biases)
 
 
-INITIALIZERS = {init.__name__: init for init in (uniform, nguyen_widrow, glorot, zeros)}
+INITIALIZERS = {init.__name__: init for init in (uniform, nguyen_widrow, glorot, he, zeros)}

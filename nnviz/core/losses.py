@@ -1,4 +1,4 @@
-"""Ways to score an output, each beside the blame ∂E/∂z that it lays on the output units' net inputs z."""
+"""Ways to score an output, each beside the δ = −∂E/∂z that it gives the output units."""
 
 from collections.abc import Callable
 
@@ -7,24 +7,24 @@ import numpy as np
 from .activations import Activation
 from .checks import Array, choose
 
-# (activation, net inputs, outputs, targets) -> (error, blame), all (networks, outputs, patterns)
+# (activation, net inputs, outputs, targets) -> (error, delta), with a column for each pattern
 Loss = Callable[[Activation, Array, Array, Array], tuple[Array, Array]]
 
 
 def squared(f: Activation, z: Array, y: Array, t: Array) -> tuple[Array, Array]:
     """Reports (t − y)², and descends on half of it, so that no stray 2 is left in the derivative."""
-    miss = y - t
+    miss = t - y
     if f.name == "softmax":
-        return miss * miss, y * (miss - (miss * y).sum(1, keepdims=True))
+        return miss * miss, y * (miss - (miss * y).sum(-2, keepdims=True))
     return miss * miss, miss * f.slope(z, y)
 
 
 def cross_entropy(f: Activation, z: Array, y: Array, t: Array) -> tuple[Array, Array]:
     """Worked out from z, since a y that has rounded to 0 has no logarithm. The slope f′ cancels."""
     if f.name == "softmax":
-        log_total = z.max(1, keepdims=True) - np.log(y.max(1, keepdims=True))
-        return t * (log_total - z), y - t
-    return np.logaddexp(0, z) - t * z, y - t
+        log_total = z.max(-2, keepdims=True) - np.log(y.max(-2, keepdims=True))
+        return t * (log_total - z), t - y
+    return np.logaddexp(0, z) - t * z, t - y
 
 
 def loss_for(name: str, output: Activation) -> Loss:
@@ -44,13 +44,13 @@ def check_reachable(targets: Array, output: Activation) -> None:
         if low == -1 and high <= 1:
             fix = 'Use output_activation="bipolar", or turn the targets into 0 and 1.'
         elif low >= 0 and (targets == targets.round()).all():
-            fix += " If they are class numbers, use datasets.one_hot(y) and an output for each class."
+            fix += " If they are class numbers, use datasets.one_hot(t) and an output for each class."
         raise ValueError(
             f"The targets run from {low:g} to {high:g}, but a {output.name} output stays between "
             f"{output.low:.3g} and {output.high:.3g}. {fix}"
         )
     if output.name == "softmax" and not np.allclose(targets.sum(1), 1):
         raise ValueError(
-            "Softmax outputs add up to 1, so each row of targets must too. Use datasets.one_hot(y), "
+            "Softmax outputs add up to 1, so each row of targets must too. Use datasets.one_hot(t), "
             'or output_activation="logistic" if a pattern can be in several classes.'
         )

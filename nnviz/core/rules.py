@@ -86,7 +86,9 @@ class Adam(BuiltInRule):
         return -learning_rate / (1 - self.beta1**steps) * mean / (size + self.epsilon)
 
 
-def check_rule(rule: Any, networks: int, parameters: int, whole_set: bool) -> None:
+def checked(rule: Any, whole_set: bool) -> Rule:
+    if rule is None:
+        return GradientDescent()
     if not callable(rule) or isinstance(rule, type):
         raise ValueError(
             f"Unknown rule {rule!r}. Choose rules.GradientDescent(), rules.Momentum(0.9), rules.Adam(), "
@@ -94,18 +96,32 @@ def check_rule(rule: Any, networks: int, parameters: int, whole_set: bool) -> No
         )
     if isinstance(rule, DeltaBarDelta) and not whole_set:
         raise ValueError("DeltaBarDelta compares gradients of the whole training set. Pass batch_size=None.")
+    return rule
+
+
+def settings(rule: Any) -> dict[str, Any]:
+    return vars(rule) if isinstance(rule, BuiltInRule) else {}
+
+
+def try_out(rule: Rule, learning_rate: Array, shape: tuple[int, int]) -> None:
+    """Call a learner's rule once, with the shapes that the run will use, and name what is wrong with it."""
     if isinstance(rule, BuiltInRule):
         return
     try:
         signature(rule).bind("gradient", "learning_rate", "state")
     except TypeError:
         raise ValueError("Your rule must take three arguments: (gradient, learning_rate, state).") from None
-    gradient = np.ones((networks, parameters))
+    gradient = np.ones(shape)
     gradient[:-1] = np.nan  # the other networks' NaNs must not reach the last one
-    change = rule(gradient, np.ones((networks, 1)), {})
-    if np.shape(change) != gradient.shape:
+    try:
+        change = rule(gradient, learning_rate.copy(), {})
+    except Exception as error:
+        rate = "a column with a rate for each network" if learning_rate.ndim else "one number"
+        error.add_note(f"Your rule was given a gradient of shape {shape}, and as learning_rate {rate}.")
+        raise
+    if np.shape(change) != shape:
         raise ValueError("Your rule must return the change to make: an array in the shape of the gradient.")
-    if networks > 1 and np.isnan(change[-1]).any():
+    if len(gradient) > 1 and np.isnan(change[-1]).any():
         raise ValueError(
             "Your rule mixes the networks' gradients. Each row is one network, so give any sum, norm or "
             "maximum axis=-1, keepdims=True."

@@ -196,5 +196,5 @@ def test_the_summary_counts_failures_and_leaves_them_out_of_the_median():
     rates = [0.01, 0.5, 1, 2]
     run = train(examples.worked(), *XOR, learning_rate=rates, shuffle=False, epochs=1500, target_error=0.05)
     assert run.summary().split() == ["3", "of", "4", "solved", "median", "645", "epochs"]
-    assert run[1].summary() == "1 of 1 solved   median 1,264 epochs"
-    assert run[0].summary() == "0 of 1 solved"
+    assert run[1].summary() == "solved in epoch 1,264"
+    assert run[0].summary().startswith("not solved after 1,500 epochs")
