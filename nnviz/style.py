@@ -1,6 +1,7 @@
 """The palette, the number format and the units' names, which every picture shares."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
@@ -35,6 +36,12 @@ def new_axes(ax: Axes | None, width: float, height: float) -> Axes:
     return ax
 
 
+def label_axes(ax: Axes, names: Sequence[Any]) -> None:
+    """As plain text, since they may be the names of a user's columns."""
+    ax.set_xlabel(str(names[0]), parse_math=False)
+    ax.set_ylabel(str(names[1]), parse_math=False)
+
+
 def use() -> None:
     """Give a notebook's own figures the look of the course. Nothing in nnviz calls this for you."""
     from matplotlib_inline.backend_inline import set_matplotlib_formats
@@ -65,6 +72,11 @@ def unit_names(sizes: list[int]) -> list[list[str]]:
     """x₁, h₁, y and so on, by layer. Hidden units are numbered straight through, so no two share a name."""
     names = []
     for k, size in enumerate(sizes):
-        letter, first = ("x", 0) if k == 0 else ("y", 0) if k == len(sizes) - 1 else ("h", sum(sizes[1:k]))
+        if k == 0:
+            letter, first = "x", 0
+        elif k == len(sizes) - 1:
+            letter, first = "y", 0
+        else:
+            letter, first = "h", sum(sizes[1:k])
         names.append([f"{letter}{first + i + 1}".translate(SUBSCRIPT) for i in range(size)])
     return names if sizes[-1] > 1 else [*names[:-1], ["y"]]
