@@ -22,17 +22,17 @@ def _settings(control):
     return "value", [control.min, control.max] if hasattr(control, "min") else []
 
 for _figure in list(_live.OPEN):
-    for _control in list(_live.descendants(_figure.widget)):
+    for _control in {*_live.parts(_figure.widget, *_figure.controls.values())}:
         if isinstance(_control, ipywidgets.Button):
             _control.click()
-            assert _figure.error is None, (_control, _figure.message.value)
+            assert _figure.error is None, (_control, _figure.error)
         _trait, _ends = _settings(_control)
         if _ends and not isinstance(_control, ipywidgets.Play):
-            _start, _pictures = getattr(_control, _trait), {bytes(_figure.image.value)}
+            _start, _pictures = getattr(_control, _trait), {tuple(_figure.canvas.frame())}
             for _end in [*_ends, _start]:
                 setattr(_control, _trait, _end)
-                assert _figure.error is None, (_control, _figure.message.value)
-                _pictures.add(bytes(_figure.image.value))
+                assert _figure.error is None, (_control, _figure.error)
+                _pictures.add(tuple(_figure.canvas.frame()))
             if _control in _figure.controls.values():
                 assert len(_pictures) > 1, f"{_control.description} changes nothing in {_figure.description}"
 print(len(_live.OPEN))

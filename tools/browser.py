@@ -12,16 +12,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from .refresh import METADATA
 
+HOOK = Path(__file__).parent.parent / "nnviz/widgets/presave.json"
 OFFLINE = [
     "--disable-background-networking",
     "--disable-gpu",
@@ -32,33 +32,59 @@ SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
-# Keeps the time at which each new picture became ready to paint, and counts the moments without a picture.
+# Notes the time of each screen frame that has a new picture, and counts those that have none.
 RECORDER = """control => {
-  const cell = control.closest('.jp-Cell'), log = window.log = {pictures: [], blanks: 0, pressed: 0};
+  const cell = (control.getRootNode().host ?? control).closest('.jp-OutputArea');
+  cell.scrollIntoView({block: 'center'});
+  const log = window.log = {pictures: [], blanks: 0, pressed: 0};
   const canvas = CanvasRenderingContext2D.prototype, original = window.drawImage ??= canvas.drawImage;
   canvas.drawImage = function (...all) { this.canvas.version = Date.now(); original.apply(this, all); };
   window.addEventListener('keydown', event => log.pressed = event.timeStamp, true);
   let previous;
   const look = () => {
-    if (window.log !== log) return;
-    const picture = [...cell.querySelectorAll('.jp-OutputArea :is(img, canvas)')]
+    const ours = cell.querySelector('.nnviz-live')?.shadowRoot.querySelector('svg');
+    const picture = ours ?? [...cell.querySelectorAll('img, canvas')]
       .find(e => e.clientHeight > 100 && (e.src || e.version));
-    const version = picture && (picture.version || (picture.complete && picture.src));
+    const version = picture?.dataset.shown || picture?.version || (picture?.complete && picture.src);
     if (!picture) log.blanks++;
     if (version && version !== previous) { previous = version; log.pictures.push(performance.now()); }
-    requestAnimationFrame(look);
   };
-  look();
+  // A message posted from a frame's callbacks arrives after that frame has been laid out and painted.
+  const {port1, port2} = new MessageChannel();
+  port1.onmessage = look;
+  const everyFrame = () => {
+    if (window.log !== log) return;
+    port2.postMessage(0);
+    requestAnimationFrame(everyFrame);
+  };
+  everyFrame();
 }"""
-# The page makes the moves itself, one for each screen frame, as a hand would.
-SWEEP = """async ([from, to, clientY, duration]) => {
-  const began = performance.now(), before = log.pictures.length;
-  for (let share = 0; share < 1; share = (performance.now() - began) / duration) {
-    const clientX = from + share * (to - from);
-    document.body.dispatchEvent(new MouseEvent('mousemove', {clientX, clientY, buttons: 1, bubbles: true}));
+# The page makes the moves itself, one for each screen frame, as a hand would: there and back again.
+SWEEP = """async (handle, duration) => {
+  const track = (handle.closest('.noUi-target') ?? handle).getBoundingClientRect();
+  const last = Number(handle.max ?? handle.ariaValueMax), start = Number(handle.value ?? handle.ariaValueNow);
+  const began = performance.now(), before = log.pictures.length, first = start < last / 2 ? 1 : -1;
+  let index = start, direction = first;
+  while (performance.now() - began < duration) {
+    if (index + direction < 0 || index + direction > last) direction = -direction;
+    index += direction;
+    if (handle.type === 'range') {
+      handle.value = index;
+      handle.dispatchEvent(new Event('input'));
+    } else {
+      const place = {clientX: track.left + track.width * index / last, clientY: track.top};
+      document.body.dispatchEvent(new MouseEvent('mousemove', {...place, buttons: 1, bubbles: true}));
+    }
     await new Promise(requestAnimationFrame);
   }
-  return 1000 * (log.pictures.length - before) / duration;
+  return 1000 * (log.pictures.length - before) / (performance.now() - began);
+}"""
+# Holds back each message to the kernel, as distance would.
+DELAY = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    if (window.delay) setTimeout(() => send.call(this, data), window.delay); else send.call(this, data);
+  };
 }"""
 
 
@@ -86,6 +112,8 @@ def _server(folder: Path) -> Iterator[str]:
         file = home / "@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(settings))
+    (home / "jupyter_server_config.d").mkdir()
+    shutil.copy(HOOK, home / "jupyter_server_config.d")  # as installing nnviz does
     places = [
         "JUPYTER_CONFIG",
         "JUPYTER_DATA",
@@ -112,7 +140,9 @@ def _server(folder: Path) -> Iterator[str]:
 
 
 @contextmanager
-def open_notebook(notebook: Path, density: float = 1, height: int = 900) -> Iterator[Page]:
+def open_notebook(
+    notebook: Path, density: float = 1, height: int = 900, touch: bool = False
+) -> Iterator[Page]:
     """A page that shows a copy of the notebook, with its kernel ready and nothing run."""
     executable = chromium()
     with (
@@ -122,7 +152,10 @@ def open_notebook(notebook: Path, density: float = 1, height: int = 900) -> Iter
     ):
         shutil.copy(notebook, folder)
         browser = playwright.chromium.launch(executable_path=executable, args=OFFLINE)
-        page = browser.new_page(viewport={"width": 1440, "height": height}, device_scale_factor=density)
+        page = browser.new_page(
+            viewport={"width": 1440, "height": height}, device_scale_factor=density, has_touch=touch
+        )
+        page.add_init_script(DELAY)
         page.set_default_timeout(120_000)
         page.goto(url.format(notebook.name))
         page.wait_for_selector(".jp-Notebook .jp-Cell")
@@ -145,12 +178,11 @@ def run_all(page: Page) -> None:
 
 
 def sliders(page: Page) -> list[Locator]:
-    return page.locator(".jp-Notebook .widget-slider:not(:has(.noUi-target[disabled]))").all()
+    return page.locator(".jp-Notebook .slider input:enabled").all()
 
 
 def record(control: Locator) -> None:
     """Start the page's `log` of the pictures in this control's cell."""
-    control.evaluate("control => control.closest('.jp-OutputArea-child').scrollIntoView({block: 'center'})")
     control.evaluate(RECORDER)
     settle(control.page)
 
@@ -159,35 +191,34 @@ def settle(page: Page, quiet: int = 500) -> None:
     page.wait_for_function(f"performance.now() - (log.pictures.at(-1) ?? 0) > {quiet}", polling=40)
 
 
-def key_to_picture(slider: Locator, presses: int = 20) -> float:
-    """The median milliseconds from an arrow key to the next picture."""
-    page, handle, delays = slider.page, slider.locator(".noUi-handle"), []
-    record(slider)
+def key_to_picture(handle: Locator, presses: int = 20, keys: Sequence[str] = ()) -> float:
+    """The median milliseconds from a key to the next picture. The keys go one step to and fro by default."""
+    page, delays = handle.page, []
+    record(handle)
     handle.focus()
-    at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+    page.wait_for_timeout(1000)
+    if not keys:
+        at_top = handle.evaluate("h => (h.value ?? h.ariaValueNow) === (h.max ?? h.ariaValueMax)")
+        keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
     for press in range(presses + 2):
         seen = page.evaluate("log.pictures.length")
-        page.keyboard.press(["ArrowRight", "ArrowLeft"][(press + at_top) % 2])
+        page.keyboard.press(keys[press % len(keys)])
         page.wait_for_function(f"log.pictures.length > {seen}", polling=100, timeout=20_000)
         delays.append(page.evaluate(f"log.pictures[{seen}] - log.pressed"))
         settle(page, 120 + 7 * press % 17)  # so that presses do not keep time with the screen
     return statistics.median(delays[2:])
 
 
-def drag(slider: Locator, seconds: float = 1.0) -> float:
-    """Drag the handle to the farther end of its track, and return the pictures a second on the way."""
-    page = slider.page
-    record(slider)
-    track: Any = slider.locator(".noUi-target").bounding_box()
-    handle: Any = slider.locator(".noUi-handle").bounding_box()
-    start, y = handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2
-    end = track["x"] + track["width"] * (start < track["x"] + track["width"] / 2)
-    page.mouse.move(start, y)
-    page.mouse.down()
-    rate = page.evaluate(SWEEP, [start, end, y, 1000 * seconds])
-    page.mouse.move(end, y)
+def drag(handle: Locator, seconds: float = 1.0) -> float:
+    """Point at a slider, take hold of it half a second later, and return the pictures a second in a drag."""
+    page = handle.page
+    record(handle)
+    handle.hover()
+    page.wait_for_timeout(500)
+    if handle.get_attribute("type") != "range":
+        page.mouse.down()
+    rate = handle.evaluate(SWEEP, 1000 * seconds)
     page.mouse.up()
-    page.wait_for_timeout(300)
     settle(page)
     return rate
 
@@ -196,7 +227,7 @@ if __name__ == "__main__":
     path, shots = map(Path, sys.argv[1:])
     with open_notebook(path) as lab:
         run_all(lab)
-        for index, output in enumerate(lab.locator(".jp-OutputArea-output:has(.widget-image)").all()):
+        for index, output in enumerate(lab.locator(".jp-OutputArea-output:has(.nnviz-live)").all()):
             output.screenshot(path=shots / f"{path.stem}_{index}.png")
         for control in sliders(lab):
-            print(f"{control.locator('label').inner_text()}: {key_to_picture(control, 8):.0f} ms")
+            print(f"{control.get_attribute('aria-label')}: {key_to_picture(control, 8):.0f} ms")

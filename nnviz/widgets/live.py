@@ -1,44 +1,41 @@
-"""The live figure: controls above a picture that follows them."""
+"""The live figure: controls above a picture that follows them. live.js is the browser's half."""
 
 import base64
-import html
-import threading
+import math
+import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from os import PathLike
+from typing import Any, NamedTuple, Self
 
 import ipywidgets as widgets
-import numpy as np
 from IPython import get_ipython
 from IPython.display import display
+from matplotlib.axes import Axes
 
-from .canvas import Canvas, encode
+from . import saving
+from .canvas import Canvas
+from .cells import OPEN, between_cells, interrupt, watch
+from .controls import Screen, Slider, slider
+from .presave import MARK, VIEW
 
-OPEN: list["LiveFigure"] = []  # those on show in this kernel
+__all__ = ["OPEN", "LiveFigure", "Pointer", "slider"]
 
 
-def slider(
-    label: str, values: Iterable[Any], start: Any = None, *, index: bool = False, play: bool = False
-) -> Any:
-    """A slider over `values` that starts nearest to `start`. With `index` it gives positions, not values."""
-    values = [value.item() if isinstance(value, np.generic) else value for value in values]
-    if not values:
-        raise ValueError(f"The slider {label!r} has no values. Give it some, such as np.linspace(0, 1, 21).")
-    if isinstance(values[0], str):
-        labels, first = values, values.index(start or values[0])
-    else:
-        rounded = (round(v, 10) + 0 for v in values)  # linspace leaves crumbs like 2e-16 where 0 belongs
-        labels = [(f"{v:,.0f}" if abs(v) >= 100 else f"{v:.3g}").replace("-", "−") for v in rounded]
-        first = 0 if start is None else int(np.abs(np.subtract(values, start)).argmin())
-    options = list(zip(labels, range(len(values)) if index else values))
-    control = widgets.SelectionSlider(options=options, description=label, layout={"width": "400px"})
-    control.index, control.style.description_width, control.plays = first, "initial", play
-    return control
+class Pointer(NamedTuple):
+    kind: str  # "move", "down", "drag", "up" or "leave"
+    ax: Axes | None
+    x: float  # in the data coordinates of `ax`
+    y: float
+    pixel: tuple[float, float]  # in matplotlib's display coordinates
 
 
 class LiveFigure:
     """Draw what stands still on `axes`, then call `show` with a function that draws the rest."""
+
+    note = ""  # shown under a recording, to say what it cannot do
+    still_at: dict[str, int] | None = None  # sliders' positions for the still, if not where they start
 
     def __init__(
         self, columns: int = 1, rows: int = 1, *, size: Sequence[float] | None = None, **grid: Any
@@ -48,102 +45,240 @@ class LiveFigure:
         self.canvas, self.width = Canvas(width, height), round(100 * width)
         self.figure = self.canvas.figure
         self.axes = list(self.figure.subplots(rows, columns, squeeze=False, **grid).flat)
-        self.image = widgets.Image(format="jpeg", layout={"width": f"{self.width}px", "max_width": "100%"})
-        self.message = widgets.HTML()
         self.error: Exception | None = None
-        self.lock = threading.RLock()  # JupyterLab may call back on another thread
-        self.links: list[Any] = []
-        self.closed = False
+        self.closed, self.interrupted = True, False
+        self._on_tick: Callable[[], object] = lambda: None
+        self._on_pointer: Callable[[Pointer], object] | None = None
+        self._drag: Axes | None = None
 
     def show(
         self, redraw: Callable[..., object], description: str, layout: Any = None, /, **controls: Any
     ) -> Self:
-        """Call `redraw(**values of the controls)` now and whenever a control moves, and display the result.
+        """Display the controls, over the picture that `redraw(**their values)` makes.
 
         Artists that `redraw` creates last for one frame; artists made earlier may be changed in place, which
         is quicker. `description` is the picture's text alternative. `layout` replaces the row of controls.
         """
-        self.redraw, self.description, self.controls = redraw, description, controls
-        self.canvas.reset()
-        self._render()
-        for control in controls.values():
-            control.observe(self.refresh, "value")
-        if layout is None:
-            row = [self._with_player(control) for control in controls.values()]
-            layout = widgets.HBox(row, layout={"flex_flow": "row wrap", "grid_gap": "0 20px"})
-        self.widget = widgets.VBox([layout, self.image, self.message])
-        if shell := get_ipython():
-            self.cell = getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")
-            OPEN.append(self)
-            shell.events.register("pre_run_cell", _close_previous)
-            self.shown_in = None
+        self.connect(redraw, description, layout, **controls)
+        if get_ipython():
+            watch(self)
             display(self)
         return self
 
-    def _with_player(self, control: Any) -> Any:
-        if not getattr(control, "plays", False):
-            return control
-        player = widgets.Play(control.index, max=len(control.options) - 1, interval=80, show_repeat=False)
-        self.links.append(widgets.jslink((player, "value"), (control, "index")))
-        return widgets.HBox([control, player])
+    def connect(
+        self, redraw: Callable[..., object], description: str, layout: Any = None, /, **controls: Any
+    ) -> Self:
+        """All that `show` does, but for displaying the result."""
+        for name, control in controls.items():
+            if not (isinstance(control, widgets.Widget) and control.has_trait("value")):
+                raise TypeError(f"{name}= must be a control, such as slider({name!r}, [1, 2, 3]).")
+        with between_cells():
+            self.close()
+            self.canvas.wipe()
+            self.redraw, self.description, self.controls = redraw, description, controls
+            placed = list(parts(layout))
+            self.sliders = {n: c for n, c in controls.items() if isinstance(c, Slider) and c not in placed}
+            self.canvas.reset()
+            self.draw()
+            for widget in parts(layout, *controls.values()):
+                widget.open()  # an earlier `show` may have had it, and closed it
+            self.screen = Screen(figure=self.describe())
+            if layout is None:
+                others = [control for name, control in controls.items() if name not in self.sliders]
+                layout = widgets.HBox(others, layout={"flex_flow": "row wrap"})
+            self.widget = widgets.VBox([layout, self.screen])
+            self._sent: list[str] = []  # the last frame, which the next one may refer to
+            self._serial, self._shown_in = 0, None
+            self.closed = self._browser_keeps = self._following = False
+            self.screen.on_msg(lambda _screen, message, _buffers: self.receive(message))
+            for control in controls.values():
+                control.observe(self._control_changed)
+        return self
 
-    def _render(self) -> None:
-        self.canvas.wipe()
-        self.redraw(**{name: control.value for name, control in self.controls.items()})
-        self.image.value = encode(self.canvas.render(), "jpeg")
+    def describe(self) -> dict[str, Any]:
+        """What the script has to know, besides the frames."""
+        return {
+            "width": self.width,
+            "size": self.figure.bbox.size.tolist(),
+            "description": self.description,
+            "sliders": [control.describe() for control in self.sliders.values()],
+            "pointer": self._on_pointer is not None,
+            "drag": self._drag and self._drag.get_position().bounds,
+        }
+
+    @property
+    def position(self) -> list[int]:
+        return [control.index for control in self.sliders.values()]
+
+    def draw(self, **values: Any) -> None:
+        """Bring `figure` to the controls' values, or to these in their place."""
+        values = {name: control.value for name, control in self.controls.items()} | values
+        self.canvas.redraw(lambda: self.redraw(**values))
+
+    def _draw_at(self, indices: dict[str, int]) -> None:
+        self.draw(**{name: self.controls[name]._options_values[index] for name, index in indices.items()})
+
+    def png(self) -> bytes:
+        """The picture for the controls as they stand."""
+        with between_cells():
+            self.draw()
+            return self.canvas.png()
+
+    def save(self, path: str | PathLike[str], *, along: str | None = None) -> None:
+        """Write a page with working sliders (.html), or one slider's steps as a film (.gif) or pages (.pdf).
+
+        `along` is that slider's keyword in `show`. By default it is the one with Play, or else the first.
+        """
+        saving.save(self, path, along)
+
+    def recordable(self) -> "LiveFigure":
+        """The figure to record for use without a kernel. One that has state of its own gives a stand-in."""
+        return self
+
+    def on_tick(self, advance: Callable[[], object]) -> None:
+        """While `playing`, call this before each new picture. The browser keeps the time."""
+        self._on_tick = advance
+
+    def on_pointer(self, handle: Callable[[Pointer], object], drag: Axes | None = None) -> None:
+        """Call this before `show`. `handle` returns whether to redraw. Fingers do not scroll on `drag`."""
+        self._on_pointer, self._drag = handle, drag
+
+    @property
+    def playing(self) -> bool:
+        return self.screen.playing
+
+    @playing.setter
+    def playing(self, playing: bool) -> None:
+        self.interrupted, self.screen.playing = False, playing
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
+    def reporting(self, position: list[int] | None = None) -> Iterator[None]:
         """Jupyter hides a callback's errors in its log. Inside this block they appear under the picture."""
-        with self.lock:
+        with between_cells():
             try:
                 yield
             except Exception as error:
-                self.error, text = error, html.escape(traceback.format_exc(-3))
-                self.message.value = (
-                    f'<pre role="alert" style="line-height:1.3;white-space:pre-wrap">{text}</pre>'
-                )
+                self.error, self.playing, self._browser_keeps = error, False, True
+                self.screen.send({"at": position or self.position, "error": traceback.format_exc(-3)})
 
     def refresh(self, _change: object = None) -> None:
+        """Draw again, because something other than a slider has changed."""
         with self.reporting():
             if not self.closed:
-                self._render()
-                self.error, self.message.value = None, ""
+                self._send_frame(self.position, forget=True)
+                self.error = None
 
-    def png(self) -> bytes:
-        """The picture as it is now."""
-        with self.lock:
-            return encode(self.canvas.render(), "png")
+    def forget(self) -> None:
+        """Have the browser drop the frames that it keeps."""
+        if self._browser_keeps and self.sliders:
+            self.screen.send({"forget": True})
+        self._browser_keeps = False
+
+    def _send_frame(self, position: list[int], forget: bool = False) -> None:
+        began = time.perf_counter()
+        self._draw_at(dict(zip(self.sliders, position)))
+        frame, known = self.canvas.frame(), {fragment: n for n, fragment in enumerate(self._sent)}
+        self._sent, self._serial, self._browser_keeps = frame, self._serial + 1, True
+        message = {"at": position, "frame": [known.get(fragment, fragment) for fragment in frame]}
+        timing = {"serial": self._serial, "took": 1000 * (time.perf_counter() - began)}
+        self.screen.send(message | timing | {"whole": not known, "forget": forget})
+
+    def _control_changed(self, change: Any) -> None:
+        if change.owner not in self.sliders.values():
+            if change.name == "value":
+                self.refresh()
+        elif change.name in ("options", "description", "disabled"):
+            self.screen.figure = self.describe()
+            self.screen.send({"move": self.position})
+            self.refresh()
+        elif change.name == "index" and not self._following:
+            self.screen.send({"move": self.position})
+            with self.reporting():
+                self._draw_at(dict(zip(self.sliders, self.position)))
+                self.error = None
+
+    def receive(self, message: dict[str, Any]) -> None:
+        """Answer the script. It counts the answers, so as never to have much waiting in the kernel."""
+        ((request, detail),) = message.items()
+        try:
+            with self.reporting(detail if request == "want" else None):
+                if not self.closed:
+                    getattr(self, f"_answer_{request}")(detail)
+        except KeyboardInterrupt:
+            interrupt()
+        if request in ("tick", "pointer", "moved"):
+            self.screen.send({"done": request})
+
+    def _answer_hello(self, _: object) -> None:
+        self._sent = []
+        self.screen.send({"welcome": self.position})
+        self._send_frame(self.position)
+
+    def _answer_want(self, position: list[int]) -> None:
+        self._send_frame(position)
+
+    def _answer_moved(self, position: list[int]) -> None:
+        self._following = True
+        try:
+            for control, index in zip(self.sliders.values(), position):
+                control.index = index
+        finally:
+            self._following = False
+
+    def _answer_tick(self, _: object) -> None:
+        if self.interrupted:
+            self.playing = False
+        if self.playing:  # a tick may have been on its way when the run was paused
+            self._on_tick()
+            self.refresh()
+
+    def _answer_pointer(self, events: list[list[Any]]) -> None:
+        changed = False
+        for kind, *fractions in events:
+            pixel = tuple(self.figure.transFigure.transform(fractions))
+            ax = self.figure.canvas.inaxes(pixel) if kind != "leave" else None
+            x, y = ax.transData.inverted().transform(pixel) if ax else (math.nan, math.nan)
+            if self._on_pointer and self._on_pointer(Pointer(kind, ax, x, y, pixel)):
+                changed = True
+        if changed:
+            self.refresh()
 
     def _ipython_display_(self) -> None:
         count = get_ipython().execution_count
-        if self.shown_in == count:  # `show` has displayed it, and now it is the cell's last value too
+        if self._shown_in == count:  # `show` has displayed it, and now it is the cell's last value too
             return
-        self.shown_in = count
-        still = {"image/png": base64.b64encode(self.png()).decode(), "text/plain": self.description}
-        metadata = {"image/png": {"width": self.width, "alt": self.description}}
-        display(self.widget._repr_mimebundle_() | still, metadata=metadata, raw=True)
+        self._shown_in = count
+        with between_cells():
+            self._draw_at(self.still_at or {})
+            still = base64.b64encode(saving.still(self.canvas.png())).decode()
+            self.draw()
+            self.screen.opening = {"at": self.position, "frame": self.canvas.frame()}
+        data, metadata = self.screen._repr_mimebundle_()  # Colab needs the metadata
+        data[VIEW]["model_id"] = self.widget.model_id
+        data |= {"image/png": still, "text/plain": self.description}
+        metadata |= MARK | {"image/png": {"width": self.width, "alt": self.description}}
+        display(data, metadata=metadata, raw=True)
 
     def close(self) -> None:
         """Let go of the widgets. Running the cell again does this by itself."""
-        with self.lock:
-            self.closed = True
-            for widget in [*self.links, *descendants(self.widget)]:
-                if isinstance(widget, widgets.Play):
-                    widget.playing = False  # or its timer would tick on in the browser
-                for part in (getattr(widget, "layout", None), getattr(widget, "style", None), widget):
-                    if part is not None:
-                        part.close()
+        with between_cells():
+            if self.closed:
+                return
+            self.playing, self.closed = False, True
             if self in OPEN:
                 OPEN.remove(self)
+            for control in self.controls.values():
+                control.unobserve(self._control_changed)
+            shared = {part for other in OPEN for part in parts(other.widget, *other.controls.values())}
+            for widget in parts(self.widget, *self.controls.values()):
+                if widget not in shared:
+                    widget.close()
 
 
-def descendants(widget: Any) -> Iterator[Any]:
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from descendants(child)
-
-
-def _close_previous(info: Any) -> None:
-    for figure in [figure for figure in OPEN if info.cell_id and figure.cell == info.cell_id]:
-        figure.close()
+def parts(*roots: Any) -> Iterator[Any]:
+    """The widgets in these, each after those that it refers to."""
+    for root in filter(None, roots):
+        yield from parts(
+            *getattr(root, "children", ()), getattr(root, "layout", None), getattr(root, "style", None)
+        )
+        yield root

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -189,16 +188,8 @@ def backprop_stepper(
                 text.set(text=value, color=GRAY if value == "·" else INK)
         marker.set(y=len(done) - first - 1.55, visible=now.finds == "update")
 
-    control = slider("step", range(len(work.steps)))
-    back, onward = (
-        widgets.Button(description="◀ Back"),
-        widgets.Button(description="Next ▶", button_style="primary"),
-    )
-    back.on_click(lambda _: setattr(control, "index", max(control.index - 1, 0)))
-    onward.on_click(lambda _: setattr(control, "index", min(control.index + 1, len(work.steps) - 1)))
-    back.layout.width = onward.layout.width = "90px"
-    row = widgets.HBox([back, onward, control], layout={"grid_gap": "0 6px"})
+    control = slider("step", range(len(work.steps)), buttons=True)
     description = (
         "A network's diagram beside a table of its gradients, with the formula of each step of one update"
     )
-    return live.show(redraw, description, row, step=control)
+    return live.show(redraw, description, step=control)

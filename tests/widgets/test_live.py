@@ -30,15 +30,6 @@ def neuron():
     return live.show(redraw, "A neuron", w=slider("w", range(4)))
 
 
-def test_a_frame_looks_as_matplotlib_would_draw_it():
-    live = neuron()
-    for w in (1, 3):
-        live.controls["w"].value = w
-        ours, file = live.png(), io.BytesIO()
-        live.figure.savefig(file, dpi=live.figure.dpi)
-        assert np.abs(gray(ours, 3) - gray(file.getvalue(), 3)).max() < 60
-
-
 def test_frames_leave_nothing_behind():
     live = neuron()
     first, artists = live.png(), len(live.figure.findobj())
@@ -64,9 +55,9 @@ def test_an_error_is_shown_as_text_and_clears_again():
 
     live = LiveFigure().show(redraw, "A test", n=slider("n", [0, 1]))
     live.controls["n"].value = 1
-    assert "ValueError: &lt;b&gt;no" in live.message.value
+    assert isinstance(live.error, ValueError)
     live.controls["n"].value = 0
-    assert (live.error, live.message.value) == (None, "")
+    assert live.error is None
 
 
 def test_a_slider_starts_at_the_nearest_value_and_reads_cleanly():

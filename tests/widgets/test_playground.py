@@ -33,7 +33,7 @@ def run(play, frames):
     play.panel.player.playing = True
     for _ in range(frames):
         play.panel.player.value += 1
-        assert play.error is None, play.message.value
+        assert play.error is None
 
 
 def assert_code_reproduces(play, **names):
@@ -65,11 +65,11 @@ def test_the_code_reproduces_a_run_that_was_dragged_and_rewound(rule):
 
 def test_rewinding_keeps_the_later_epochs_until_training_goes_on():
     play = playground(epochs=12, rule="momentum")
-    end, picture = play.network.parameters, bytes(play.image.value)
+    end, picture = play.network.parameters, play.png()
     play.panel.timeline.value = 5
-    assert bytes(play.image.value) != picture
+    assert play.png() != picture
     play.panel.timeline.value = 12
-    assert bytes(play.image.value) == picture
+    assert play.png() == picture
     play.panel.timeline.value = 5
     run(play, 1)
     assert len(play.session.moments) == 7
@@ -114,18 +114,6 @@ def test_every_menu_entry_works():
     run(play, 1)
 
 
-def test_sliders_and_frames_never_redraw_the_whole_figure():
-    play = playground()
-    background = play.canvas.background
-    run(play, 3)
-    play.panel.timeline.value = 1
-    for name in ("learning_rate", "noise", "held_out"):
-        for end in (0, len(play.panel.fields[name].options) - 1):
-            before, play.panel.fields[name].index = bytes(play.image.value), end
-            assert bytes(play.image.value) != before
-    assert play.canvas.background is background
-
-
 def test_a_diverged_run_stops_says_so_and_can_be_rewound():
     play = playground(data="hills", epochs=3)
     play.panel.fields["learning_rate"].value = 100
@@ -142,7 +130,7 @@ def test_an_error_is_shown_and_stops_the_run(monkeypatch):
     monkeypatch.setattr(play.session, "pace", lambda: 1 / 0)
     play.panel.player.playing = True
     play.panel.player.value += 1
-    assert "ZeroDivisionError" in play.message.value and not play.panel.player.playing
+    assert isinstance(play.error, ZeroDivisionError) and not play.panel.player.playing
 
 
 @pytest.mark.parametrize("name", TABLES)

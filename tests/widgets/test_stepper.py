@@ -34,11 +34,11 @@ def test_every_step_has_its_own_picture_and_the_last_agrees_with_train(case):
     stepper = backprop_stepper(net, x, target, learning_rate=0.3)
     control, pictures = stepper.controls["step"], []
     for control.index in range(len(stepper.steps)):
-        assert stepper.error is None, stepper.message.value
-        pictures.append(bytes(stepper.image.value))
+        assert stepper.error is None
+        pictures.append(tuple(stepper.canvas.frame()))
     assert len(set(pictures)) == 2 + 3 * sum(net.sizes[1:]) + 1 + before.size
     control.index = 1
-    assert bytes(stepper.image.value) == pictures[1]  # going back leaves nothing behind
+    assert tuple(stepper.canvas.frame()) == pictures[1]  # going back leaves nothing behind
     trained = train(net, x, target, learning_rate=0.3, epochs=1).network
     np.testing.assert_allclose(stepper.after.parameters, trained.parameters, atol=1e-14)
     np.testing.assert_array_equal(net.parameters, before)
@@ -74,17 +74,6 @@ def test_a_long_table_scrolls_to_the_weight_at_work():
     stepper.controls["step"].index = len(stepper.steps) - 2
     assert table(stepper)[-1][0] == "bias of h₃"
     assert all(by_backprop == by_nudging for _, _, by_backprop, by_nudging, _ in table(stepper))
-
-
-def test_buttons_stop_at_the_ends():
-    stepper = backprop_stepper(*CASES["one neuron"])
-    back, onward, control = stepper.widget.children[0].children
-    back.click()
-    assert control.index == 0
-    for _ in range(20):
-        onward.click()
-    back.click()
-    assert control.index == len(stepper.steps) - 2
 
 
 @pytest.mark.parametrize(

@@ -34,13 +34,16 @@ class Tiles(Artist):
         self.centers, self.side, self.levels = centers, side, np.empty(0)
 
     def draw(self, renderer: Any) -> None:
-        side, strip = (round(renderer.points_to_pixels(length)) for length in (self.side, STRIP))
+        zoom = renderer.get_image_magnification()
+        side, strip = (round(zoom * renderer.points_to_pixels(length)) for length in (self.side, STRIP))
         card, pen = np.full((strip + side, side, 4), 255, np.uint8), renderer.new_gc()
         card[:2, :, :3] = card[-2:, :, :3] = card[:, :2, :3] = card[:, -2:, :3] = 120
-        for (x, y), levels in zip(self.get_transform().transform(self.centers) - side / 2, self.levels):
+        for (x, y), levels in zip(
+            self.get_transform().transform(self.centers) - side / zoom / 2, self.levels
+        ):
             large = Image.fromarray(levels).resize((side - 4, side - 2), Image.Resampling.BILINEAR)
             card[strip:-2, 2:-2] = COLORS.take(np.asarray(large), axis=0)
-            renderer.draw_image(pen, round(x), round(y) - strip, card)
+            renderer.draw_image(pen, round(x), round(y - strip / zoom), card)
 
 
 def shares(activities: Array, f: Activation | None) -> Array:
