@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core import checks
 from . import report
-from .compare import Closeness, exact_or_rounded, numbers, plain, same, to_decimals, within
+from .compare import Closeness, exact_or_rounded, numbers, plain, roughly, same, to_decimals
 from .exercise import Exercise, blank
 
 NOT_TRIED, WRONG, RIGHT = "not tried yet", "not right yet", "right"
@@ -83,15 +83,19 @@ def _judge(exercise: Exercise, answer: Any) -> Result:
     misses = [k for k in range(len(got)) if not _agree(exercise, got[k], expected[k])]
     if not misses:
         return Result(RIGHT, f"It passed all {len(got)} trials." if len(got) > 1 else "")
-    if exercise.starter is not None and _behaves_like(exercise, got, exercise.starter, expected):
+    if exercise.starter is not None and _same_slip(
+        exercise, got, _outcomes(exercise, exercise.starter), expected
+    ):
         return Result(NOT_TRIED, "It still behaves as it did when you got it.")
     if exercise.inputs:
         evidence = _show_trial(exercise, misses[0], got[misses[0]], expected[misses[0]])
     else:
         evidence = _point_at(exercise, got[0], expected[0])
-    for diagnosis, mistaken in exercise.mistakes.items():
-        if _behaves_like(exercise, got, mistaken, expected):
-            return Result(WRONG, f"{diagnosis}\n{evidence}")
+    known = {diagnosis: _outcomes(exercise, mistaken) for diagnosis, mistaken in exercise.mistakes.items()}
+    for close in (None, roughly):  # a mistake is still that mistake when it is given with too few digits
+        for diagnosis, mistaken in known.items():
+            if _same_slip(exercise, got, mistaken, expected, close):
+                return Result(WRONG, f"{diagnosis}\n{evidence}")
     return Result(WRONG, evidence)
 
 
@@ -133,17 +137,18 @@ def _agree(exercise: Exercise, got: Any, expected: Any, close: Closeness | None 
     return same(got, expected, close, exercise.exact_shape)
 
 
-def _behaves_like(exercise: Exercise, got: list[Any], mistaken: Any, expected: list[Any]) -> bool:
-    """Whether an answer goes wrong as `mistaken` does. A trial that `mistaken` cannot run is no evidence."""
-    shared_miss = False
-    for mine, theirs, right in zip(got, _outcomes(exercise, mistaken), expected):
-        if isinstance(theirs, BaseException):
-            continue
-        if not (_agree(exercise, mine, theirs) or _agree(exercise, mine, theirs, exact_or_rounded)):
-            return False
-        if not _agree(exercise, mine, right):
-            shared_miss = True
-    return shared_miss
+def _same_slip(
+    exercise: Exercise,
+    got: list[Any],
+    mistaken: list[Any],
+    expected: list[Any],
+    close: Closeness | None = None,
+) -> bool:
+    """Whether `got` goes wrong just as `mistaken` does, in the trials that `mistaken` could run."""
+    trials = [k for k in range(len(got)) if not isinstance(mistaken[k], BaseException)]
+    if not all(_agree(exercise, got[k], mistaken[k], close) for k in trials):
+        return False
+    return not all(_agree(exercise, got[k], expected[k], close) for k in trials)
 
 
 def _wrong_places(exercise: Exercise, got: Any, expected: Any) -> list[int]:
@@ -176,13 +181,14 @@ def _point_at(exercise: Exercise, got: Any, expected: Any) -> str:
         if len(names) != len(expected):
             names = [f"no. {k + 1}" for k in range(len(expected))]
         lines.append(f"Look again at {' and '.join(names[k] for k in places)}.")
-    elif (wanted := numbers(expected)) is not None and np.size(numbers(got)) != wanted.size:  # type: ignore[arg-type]
+    given, wanted = numbers(got), numbers(expected)
+    if wanted is not None and (given is None or given.size != wanted.size):
         lines.append("Give one number." if wanted.size == 1 else f"Give {wanted.size} numbers.")
-    if exercise.decimals is not None:
-        near = _agree(exercise, got, expected, within(1.5 * 10.0**-exercise.decimals))
-        if near or _agree(exercise, got, expected, exact_or_rounded):
-            places_asked = "1 decimal" if exercise.decimals == 1 else f"{exercise.decimals} decimals"
-            lines.append(
-                f"That is close. Keep more digits as you work, and round to {places_asked} at the end."
-            )
+    short = _agree(exercise, got, expected, roughly)
+    if exercise.decimals is None:
+        if short:
+            lines.append("That is close. Give more digits.")
+    elif short or _agree(exercise, got, expected, to_decimals(exercise.decimals, units=1.5)):
+        last = f"{10.0**-exercise.decimals:.{exercise.decimals}f}"
+        lines.append(f"That is close. Keep more digits as you work, then round to the nearest {last}.")
     return "\n".join(lines)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, ValuesView
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -36,10 +37,10 @@ def plain(value: Any) -> Any:
 def numbers(value: Any) -> Array | None:
     """A plain value as one array, if it is real numbers in rows of equal length."""
     if isinstance(value, list | tuple):
-        rows = [numbers(item) for item in value]
-        if any(row is None for row in rows):
+        rows = [row for row in map(numbers, value) if row is not None]
+        if len(rows) < len(value) or len({row.shape for row in rows}) > 1:
             return None
-        return np.array(rows) if len({np.shape(row) for row in rows}) <= 1 else None  # type: ignore[arg-type]
+        return np.array(rows)
     try:
         return np.array(float(value))
     except (TypeError, ValueError, OverflowError):
@@ -70,21 +71,24 @@ def same(got: Any, expected: Any, close: Closeness, exact_shape: bool = False) -
     return bool(got == expected)
 
 
-def within(distance: float) -> Closeness:
-    # The relative part forgives the computer's own rounding, in single precision too.
-    return lambda got, expected: np.isclose(got, expected, rtol=3e-7, atol=distance, equal_nan=True)
+def within(got: Array, expected: Array, distance: Any) -> Any:
+    slack = 3e-7 * np.abs(expected)  # the computer's own rounding, in single precision too
+    near = np.isfinite(expected) & (np.abs(got - expected) <= distance + slack)
+    return near | (got == expected) | (np.isnan(got) & np.isnan(expected))
 
 
-def to_decimals(decimals: int) -> Closeness:
-    """Off by no more than rounding to that many decimals can explain."""
-    return within(0.5 * 10.0**-decimals)
+def to_decimals(decimals: int, units: float = 0.5) -> Closeness:
+    """Off by no more than `units` in the last decimal. Rounding explains half a unit."""
+    return partial(within, distance=units * 10.0**-decimals)
 
 
-def exact_or_rounded(got: Array, expected: Array) -> Any:
-    """Exact, or correctly rounded to two or more decimals that keep two significant digits."""
-    verdicts = within(1e-12)(got, expected)
-    for decimals in range(2, 12):
-        is_round = np.isclose(got, np.round(got, decimals), rtol=1e-7, atol=0)
-        keeps_two_digits = np.abs(expected) >= 10.0 ** (1 - decimals)
-        verdicts = verdicts | (is_round & keeps_two_digits & to_decimals(decimals)(got, expected))
-    return verdicts
+def exact_or_rounded(got: Array, expected: Array, fewest: int = 2) -> Any:
+    """Exact, or correctly rounded to `fewest` or more decimals that keep two significant digits."""
+    unit = 10.0 ** -np.arange(fewest, 12)  # of the last decimal; each is tried along a new last axis
+    a, b = got[..., None], expected[..., None]
+    is_round = within(a, np.round(a / unit) * unit, 0)
+    rounded = is_round & within(a, b, unit / 2) & (np.abs(b) >= 10 * unit)
+    return within(got, expected, 1e-12) | rounded.any(axis=-1)
+
+
+roughly = partial(exact_or_rounded, fewest=1)

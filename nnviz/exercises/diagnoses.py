@@ -21,3 +21,5 @@ BROADCAST = (
 FORGETFUL_MOMENTUM = (
     "The momentum forgets its last step. Carry the whole previous change forward, its own momentum included."
 )
+SLOPE_FROM_Z = "The logistic's slope is y(1 − y), from the unit's activity, and not z(1 − z)."
+NO_RATE = "The learning rate is left out: each step is η δ x."

@@ -37,7 +37,8 @@ def _tells_the_time(encode: Any) -> tuple[bool, str]:
         return False, "Return one or two numbers, and equally many for every hour."
     on_duty = (np.arange(24)[:, None] - np.arange(24)) % 24 < 8  # (hour, shift)
     neurons = Network.random([len(codes[0]), 24], seed=0)
-    answers = train(neurons, codes, on_duty, epochs=300).network.predict(codes) > 0.5
+    trained = train(neurons, codes, on_duty, learning_rate=0.5, epochs=300).network
+    answers = trained.predict(codes) > 0.5
     learned = (answers == on_duty).all(axis=0).sum()
     remark = f"The neurons learned {learned} of the 24 shifts."
     if learned < 24 and np.abs(codes).max() > 3:
@@ -107,7 +108,7 @@ def _diagnosed(answer: Any) -> tuple[bool, str]:
         return False, 'Give a dictionary with a diagnosis for each of "A" to "E".'
     known, remarks = sorted(set().union(*OBJECTIONS.values())), []
     for patient, objections in OBJECTIONS.items():
-        diagnosis = str(answer[patient]).strip().lower()
+        diagnosis = str(answer[patient]).strip().lower().replace("_", " ")
         if diagnosis not in known:
             remarks.append(f"{patient}: {answer[patient]!r} is not among {known}.")
         elif diagnosis in objections:
@@ -159,7 +160,8 @@ def _finds_its_rate(rule: Any) -> tuple[bool, str]:
     return True, remark
 
 
-Y, S = float(bipolar(0.5)), float(logistic(0.5))  # the second step's output, and the logistic's in its place
+Y = float(bipolar(0.5))  # the second step's output
+S = float(logistic(0.5))  # what the logistic function would give in its place
 EXERCISES = {
     "5.1": Exercise(
         _bipolar_step(0.32),
@@ -167,16 +169,19 @@ EXERCISES = {
             SIGN: -_bipolar_step(0.32),
             NO_DERIVATIVE: _bipolar_step(1),
             LOGISTIC_SLOPE: _bipolar_step(0.24),
-            NO_HALF: _bipolar_step(0.64),
+            "A factor ½ is missing: either η, or the one in the bipolar slope ½(1 + y)(1 − y).": (
+                _bipolar_step(0.64)
+            ),
             "The slope was taken at z = 0.6, but 0.6 is the output. From the output it is ½(1 + y)(1 − y).": (
                 _bipolar_step(float(bipolar.derivative(0.6)))
             ),
         },
         decimals=3,
+        parts=("the first weight", "the second weight", "the bias"),
     ),
     "5.2": Exercise(
         _silu_slope,
-        inputs=[{"z": np.array([-2.0, 0.0, 1.0])}, {"z": np.array([-6.0, -0.5, 0.3, 4.0])}],
+        inputs=[{"z": np.array([-2.0, 0.0, 1.0])}, {"z": np.array([-20.0, -6.0, -0.5, 0.3, 4.0, 20.0])}],
         mistakes={
             "The product rule has two terms, and z times the slope of s is missing.": logistic,
             "The product rule has two terms, and s times the slope of z is missing.": (
@@ -212,6 +217,7 @@ EXERCISES = {
             NO_DERIVATIVE: _second_step(Y, 1),
         },
         decimals=3,
+        parts=("the output", "its delta", "the new bias", "how many others change"),
     ),
     "6.2": Exercise(goal=_diagnosed),
     "6.3": Exercise(goal=_beats_nguyen_widrow),
@@ -221,6 +227,7 @@ EXERCISES = {
             {"gradients": [1.0, 0.0, 0.0], "eta": 0.1, "m": 0.5},
             {"gradients": [2.0, 2.0, -1.0, 0.5], "eta": 0.5, "m": 0.9},
             {"gradients": [-3.0, 1.0], "eta": 0.2, "m": 0.0},
+            {"gradients": [-1.5, 0.0, 4.0, -0.5, -2.0, 3.0], "eta": 2.0, "m": 0.7},
         ],
         mistakes={
             FORGETFUL_MOMENTUM: lambda gs, eta, m: [-eta * (g + m * old) for g, old in zip(gs, [0, *gs])],
@@ -234,23 +241,23 @@ EXERCISES = {
             "Those are the changes added up. Return each step's own change.": (
                 lambda gs, eta, m: list(accumulate(_changes(gs, eta, m)))
             ),
+            "That is the last change alone. Collect them all in a list.": (
+                lambda gs, eta, m: _changes(gs, eta, m)[-1]
+            ),
         },
+        decimals=4,
     ),
     "7.2": Exercise(
         [1, 1.2, 0.9, 0.675],
         mistakes={
             "Compare each gradient with the running mean, not with the last gradient.": [1, 1.2, 0.9, 1.1],
-            "The mean was updated too early. Compare with the mean from before the step.": [
-                1.2,
-                1.4,
-                1.05,
-                1.25,
-            ],
+            "Compare with the mean from before the step, and update it afterward.": [1.2, 1.4, 1.05, 1.25],
             "A mean of 0 has no sign, so the first step leaves the rate alone.": [1.2, 1.4, 1.05, 0.7875],
             "A cut multiplies the rate by 1 − decrease. It does not subtract.": [1, 1.2, 0.95, 0.7],
             "A cut takes a quarter off the rate, and leaves three quarters.": [1, 1.2, 0.3, 0.075],
             "Each step uses the new rate, from after the comparison.": [1, 1, 1.2, 0.9],
         },
+        parts=("step 1", "step 2", "step 3", "step 4"),
     ),
     "7.3": Exercise(goal=_finds_its_rate),
 }

@@ -37,3 +37,10 @@ def crash(error: BaseException) -> str:
             lines.append(f"Line {frame.lineno}, in {frame.name}:  {frame.line}")
             break
     return "\n".join(lines)
+
+
+def beside(score: float, goal: float, decimals: int) -> str:
+    """A score with enough decimals to tell it from the goal that it is printed beside."""
+    while score != goal and round(score, decimals) == goal:
+        decimals += 1
+    return f"{score:.{decimals}f}"

@@ -63,7 +63,7 @@ def test_a_wrong_answer_shows_input_result_and_expectation(double, capsys):
 
 def test_a_wrong_answer_by_hand_says_where_to_look_and_keeps_the_answer_back():
     message = check("2.1", [0.26, 0.9, 0.36]).message
-    assert "Look again at no. 2." in message
+    assert "Look again at the second hidden unit." in message
     assert "0.16" not in message
 
 

@@ -5,8 +5,7 @@ import pytest
 
 from nnviz import Network, datasets, rules, train
 from nnviz.exercises import check
-from nnviz.exercises.checker import NOT_TRIED, RIGHT, WRONG
-from nnviz.exercises.lessons_08_11 import stop
+from nnviz.exercises.checker import NOT_TRIED, RIGHT, WRONG, catalog
 
 SETTINGS = {"learning_rate": 2, "rule": rules.Momentum(0.9), "batch_size": None}
 START = Network.random([2, 16, 1], "tanh", "logistic", seed=0)
@@ -30,7 +29,7 @@ def test_the_repaired_stop_is_the_one_that_train_uses():
     errors = train(START, *training, validation=validation, epochs=300, **SETTINGS).validation_errors
     for patience in (1, 3, 40):
         run = train(START, *training, validation=validation, patience=patience, epochs=300, **SETTINGS)
-        assert stop(errors, patience) == run.best_epoch
+        assert catalog()["8.2"].expected(errors, patience) == run.best_epoch
 
 
 @pytest.mark.parametrize(
