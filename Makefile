@@ -25,7 +25,7 @@ pictures: .venv/.course
 	$(RUN) tools.animation
 
 html: .venv/.site
-	$(RUN) tools.pages build/html
+	$(RUN) tools.website build/html
 
 bench: .venv/.bench
 	$(RUN) tools.bench $(ONLY)

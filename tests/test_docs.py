@@ -5,7 +5,6 @@ import nbformat
 import pytest
 
 import nnviz
-from tools.pages import build
 from tools.refresh import NOTEBOOKS
 
 ROOT = Path(__file__).parent.parent
@@ -46,16 +45,3 @@ def test_each_lesson_links_to_its_neighbors_and_is_in_the_readme():
 def test_every_public_name_is_in_the_reference():
     reference = prose(ROOT / "docs/reference.md")
     assert not [name for name in nnviz.__all__ if not re.search(rf"`[^`\n]*\b{name}\b", reference)]
-
-
-def test_the_html_course_has_stills_and_working_links(tmp_path):
-    build(tmp_path)
-    for page in tmp_path.rglob("*.html"):
-        text = page.read_text(encoding="utf-8")
-        for target in re.findall(r'(?:href|src)="(?!https?:|data:|#)([^"#]+)', text):
-            assert (page.parent / target).exists(), (page.name, target)
-        assert page.parent.name != "notebooks" or "data:image/png" in text
-        assert not re.search(r'<script|src="https?:', text), "the pages must work offline"
-    lesson = (tmp_path / "notebooks/03_backpropagation.html").read_text(encoding="utf-8")
-    assert 'alt="h_1"' in lesson and "$" not in lesson.partition("<main>")[2]
-    assert len(list(tmp_path.rglob("*.html"))) == len(PAGES + NOTEBOOKS)

@@ -1,0 +1,97 @@
+"""Writes the pictures' files, and the HTML that shows them."""
+
+import hashlib
+import io
+import os
+from html import escape
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from .recordings import Recording
+
+# All in CSS pixels, at a figure's own size.
+PHONE = 640  # the widest figure that can still be read when it is shrunk to fit a phone
+GUTTER = 7  # a blank band as wide as this is no mere gap between words
+PANEL = 190  # anything narrower is a legend or a color bar, and stays with its panel
+
+
+def panel_edges(picture: Image.Image, width: int) -> list[int]:
+    """The picture's ends, and between them the middle of each blank band that parts two panels.
+
+    Empty if one of the panels would still be too wide for a phone.
+    """
+    density = picture.width / width
+    inked = np.flatnonzero(np.asarray(picture.convert("L")).min(axis=0) < 240).tolist()
+    gaps = [(right - left, (left + right) // 2) for left, right in pairwise(inked)]
+    edges = [0, picture.width]
+    for gap, middle in sorted(gaps, reverse=True):
+        if gap >= GUTTER * density and all(abs(middle - edge) >= PANEL * density for edge in edges):
+            edges.append(middle)
+    edges.sort()
+    return edges if max(np.diff(edges)) <= PHONE * density else []
+
+
+def stack(parts: list[Image.Image]) -> Image.Image:
+    width, height = max(part.width for part in parts), parts[0].height
+    whole = (0, 0, width, height * len(parts))
+    column = parts[0].crop(whole)  # which keeps the palette
+    column.paste(parts[0].getpixel((0, 0)) or 0, whole)
+    for row, part in enumerate(parts):
+        column.paste(part, ((width - part.width) // 2, row * height))
+    return column
+
+
+class Pictures:
+    """The pictures of one page, whose files go in the site's `figures` folder."""
+
+    def __init__(self, site: Path, page: Path) -> None:
+        self.folder, self.page_folder = site / "figures", (site / page).parent
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def _write(self, content: bytes, suffix: str) -> str:
+        """Named by its content, so that a browser never shows last week's picture."""
+        file = self.folder / (hashlib.sha256(content).hexdigest()[:16] + suffix)
+        file.write_bytes(content)
+        return Path(os.path.relpath(file, self.page_folder)).as_posix()
+
+    def _img(self, png: bytes, alt: str, width: int) -> str:
+        picture = Image.open(io.BytesIO(png))
+        size = f'width="{width}" height="{round(width * picture.height / picture.width)}"'
+        return f'<img src="{self._write(png, ".png")}" alt="{escape(alt)}" {size} loading="lazy">'
+
+    def still(self, png: bytes, alt: str, width: int | None) -> str:
+        """On a phone, a wide figure's panels stand one above another. If it has none, it scrolls."""
+        picture = Image.open(io.BytesIO(png))
+        width = width or picture.width
+        img, density = self._img(png, alt, width), picture.width / width
+        if width <= PHONE:
+            return f'<div class="picture">{img}</div>'
+        if not (edges := panel_edges(picture, width)):
+            return f'<div class="picture wide" tabindex="0" style="--width: {width}px">{img}</div>'
+        parts = [picture.crop((left, 0, right, picture.height)) for left, right in pairwise(edges)]
+        column, file = stack(parts), io.BytesIO()
+        column.save(file, "png")
+        source = self._write(file.getvalue(), ".png")
+        size = f'width="{round(column.width / density)}" height="{round(column.height / density)}"'
+        narrow = f'<source media="(max-width: 540px)" srcset="{source}" {size}>'
+        return f'<div class="picture"><picture>{narrow}{img}</picture></div>'
+
+    def live(self, recording: Recording, note: str) -> str:
+        """The still stands in until the script has loaded the frames. On a phone, the panels wrap."""
+        png, width = Path(recording["still"]).read_bytes(), recording["width"]
+        picture, frames = (
+            Image.open(io.BytesIO(png)),
+            self._write(Path(recording["frames"]).read_bytes(), ".js"),
+        )
+        if width <= PHONE:
+            on_a_phone = 'class="nnviz-live"'
+        elif edges := panel_edges(picture, width):
+            shares = [round(edge / picture.width, 4) for edge in edges]
+            on_a_phone = f'class="nnviz-live" data-panels="{shares}"'
+        else:
+            on_a_phone = 'class="nnviz-live wide"'
+        still = self._img(png, recording["description"], width)
+        return f'<div {on_a_phone} data-src="{frames}">{still}{note}</div>'
