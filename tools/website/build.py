@@ -28,14 +28,12 @@ def build(site: Path, repository: Repository | None) -> None:
     recordings = record_all(programs | {"index": [FRONT_FIGURE]})
 
     with tempfile.TemporaryDirectory() as scratch:
-        new, sources = (
-            Path(scratch, "site"),
-            Sources(Path(scratch, "sources"), Path(scratch, "site"), repository),
-        )
+        new = Path(scratch, "site")
+        sources = Sources(Path(scratch, "sources"), new, repository)
         (new / "_static").mkdir(parents=True)
         (new / "_static/live.js").write_text(page_script(), encoding="utf-8")
         (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(new), versions=["standard"])
-        sources.front_page(*recordings["index"])
+        sources.front_page(recordings["index"][0], sources.manual())
         sources.run_page(Path(wheel).name)
         for path, lesson in lessons.items():
             sources.lesson(path, recordings[path.stem])

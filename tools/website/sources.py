@@ -16,6 +16,8 @@ from .links import relink, targets
 from .pictures import Pictures
 from .recordings import Recording
 
+README = ROOT / "README.md"
+FOLDED = {"tags": ["hide-input"]}  # the other tags would become class names
 FRONT_FIGURE = """
 from nnviz import datasets, examples
 from nnviz.widgets import learning_rate_slider
@@ -44,7 +46,7 @@ def needs_kernel(purpose: str, ways: str) -> str:
 
 
 def contents(caption: str, pages: list[str]) -> str:
-    return "\n".join(["", "```{toctree}", f":caption: {caption}", ":hidden:", *pages, "```", ""])
+    return "\n".join(["```{toctree}", f":caption: {caption}", ":hidden:", *pages, "```"])
 
 
 class Sources:
@@ -81,31 +83,32 @@ class Sources:
         self.write(page, f"---\norphan: true\n---\n# `{place.as_posix()}`\n\n`````{language}\n{code}`````\n")
         return page
 
-    def front_page(self, figure: Recording) -> None:
-        """The README, with the live slider in place of its animation."""
-        text = (ROOT / "README.md").read_text(encoding="utf-8")
-        manual = [*ROOT.glob("docs/*.md"), *ROOT.glob("CHANGELOG.md")]
-        for page in manual:
-            self.write(page.relative_to(ROOT), self.linked(page.read_text(encoding="utf-8"), page))
-        present = sorted(page.relative_to(ROOT).as_posix() for page in manual)
-        in_readme_order = dict.fromkeys([page for page in targets(text) if page in present] + present)
+    def manual(self) -> list[str]:
+        """Returns the manual's pages: those that the README links to in its order, and then the rest."""
+        files = sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("CHANGELOG.md")])
+        pages = {file.relative_to(ROOT).as_posix(): file for file in files}
+        for page, file in pages.items():
+            self.write(page, self.linked(file.read_text(encoding="utf-8"), file))
+        linked = [page for page in targets(README.read_text(encoding="utf-8")) if page in pages]
+        return list(dict.fromkeys([*linked, *pages]))
 
-        title, rest = ANIMATION.sub("", text).split("\n", maxsplit=1)
-        slider = Pictures(self.site, Path("index.html")).live(figure, note="")
-        first = f'<a class="launch first" href="notebooks/{NOTEBOOKS[0].stem}.html">Start with lesson 01</a>'
-        invitation = "This network is learning XOR. Drag its learning rate, and see what becomes of it."
-        front = "\n\n".join(
-            [title, invitation, slider, f"<p>{first}</p>", self.linked(rest, ROOT / "README.md")]
-        )
-        front += contents("Lessons", [f"notebooks/{lesson.stem}" for lesson in NOTEBOOKS])
-        self.write("index.md", front + contents("Manual", ["run.md", *in_readme_order]))
+    def front_page(self, figure: Recording, manual: list[str]) -> None:
+        """The README, with the live slider in place of its animation."""
+        title, rest = ANIMATION.sub("", README.read_text(encoding="utf-8")).split("\n", maxsplit=1)
+        parts = [
+            title,
+            "This network is learning XOR. Drag its learning rate, and see what becomes of it.",
+            Pictures(self.site, Path("index.html")).live(figure, note=""),
+            f'<a class="launch first" href="notebooks/{NOTEBOOKS[0].stem}.html">Start with lesson 01</a>',
+            self.linked(rest, README),
+            contents("Lessons", [f"notebooks/{lesson.stem}" for lesson in NOTEBOOKS]),
+            contents("Manual", ["run.md", *manual]),
+        ]
+        self.write("index.md", "\n\n".join(parts))
 
     def run_page(self, wheel: str) -> None:
-        online = (
-            ONLINE.format(buttons=online_buttons(NOTEBOOKS[0].name, self.repository))
-            if self.repository
-            else ""
-        )
+        buttons = online_buttons(NOTEBOOKS[0].name, self.repository)
+        online = ONLINE.format(buttons=buttons) if buttons else ""
         self.write("run.md", (HERE / "run.md").read_text(encoding="utf-8").format(online=online, wheel=wheel))
 
     def lesson(self, path: Path, recordings: list[Recording]) -> None:
@@ -116,14 +119,12 @@ class Sources:
             if len(figures) != sum("nnviz" in output.get("metadata", {}) for output in cell.outputs):
                 raise SystemExit(f"The outputs stored in {path.name} are out of date. Run `make notebooks`.")
             cell.outputs = [shown(output, figures, pictures, ways) for output in cell.outputs]
-            cell.metadata = {"tags": ["hide-input"]} if "hide-input" in cell.metadata.get("tags", []) else {}
-            if cell.metadata:
-                subject = cell.source.partition("\n")[0].removeprefix("# ")
-                cell.metadata["mystnb"] = {"code_prompt_show": f"Show code · {subject}"}
+            cell.metadata = FOLDED if "hide-input" in cell.metadata.get("tags", []) else {}
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = self.linked(cell.source, path)
-        banner = needs_kernel("The sliders work here. To change the code", ways)
+        purpose = "The sliders work here. To change the code" if recordings else "To change the code"
+        banner = needs_kernel(purpose, ways)
         title, rest = notebook.cells[0].source.split("\n", maxsplit=1)
         notebook.cells[0].source = f"{title}\n\n{banner}\n\n{rest}"
         self.write(path.relative_to(ROOT), nbformat.writes(notebook))
