@@ -71,10 +71,7 @@ def _judge(exercise: Exercise, answer: Any) -> Result:
         return _judge_goal(exercise.goal, answer)
     if exercise.inputs and not callable(answer):
         return Result(WRONG, "Pass the function itself, by its name and without calling it.")
-    expected = _outcomes(exercise, exercise.expected)
-    for outcome in expected:
-        if isinstance(outcome, BaseException):
-            raise ValueError("The exercise's own expected= fails on one of its inputs.") from outcome
+    expected = _expected(exercise)
     got = _outcomes(exercise, answer)
     if any(_unfinished(outcome) for outcome in got):
         return UNFINISHED
@@ -108,6 +105,19 @@ def _judge_goal(goal: Callable[[Any], Any], answer: Any) -> Result:
     except (Exception, SystemExit) as error:
         return UNFINISHED if _unfinished(error) else Result(WRONG, report.crash(error))
     return Result(RIGHT if reached else WRONG, str(remark))
+
+
+def _expected(exercise: Exercise) -> list[Any]:
+    """The right outcomes. A fault in them is the author's, so it is raised."""
+    outcomes = _outcomes(exercise, exercise.expected)
+    if all(outcome is None for outcome in outcomes):
+        raise ValueError("The exercise's own expected= returns nothing. Is a return missing?")
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise ValueError("The exercise's own expected= fails on one of its inputs.") from outcome
+        if exercise.parts and not (isinstance(outcome, list | tuple) and len(outcome) == len(exercise.parts)):
+            raise ValueError(f"The exercise names {len(exercise.parts)} parts, so expected= needs as many.")
+    return outcomes
 
 
 def _outcomes(exercise: Exercise, answer: Any) -> list[Any]:
@@ -166,7 +176,7 @@ def _show_trial(exercise: Exercise, trial: int, got: Any, expected: Any) -> str:
         return f"{report.crash(got)}\n{given}"
     name = ""
     places = _wrong_places(exercise, got, expected)
-    if places and len(exercise.parts) == len(expected):
+    if places and exercise.parts:
         name, got, expected = f"{exercise.parts[places[0]]} = ", got[places[0]], expected[places[0]]
     return f"{given}\nGot:       {name}{report.show(got)}\nExpected:  {name}{report.show(expected)}"
 
@@ -177,9 +187,7 @@ def _point_at(exercise: Exercise, got: Any, expected: Any) -> str:
         return report.crash(got)
     lines = [f"Got:       {report.show(got)}"]
     if places := _wrong_places(exercise, got, expected):
-        names = exercise.parts
-        if len(names) != len(expected):
-            names = [f"no. {k + 1}" for k in range(len(expected))]
+        names = exercise.parts or [f"no. {k + 1}" for k in range(len(expected))]
         lines.append(f"Look again at {' and '.join(names[k] for k in places)}.")
     given, wanted = numbers(got), numbers(expected)
     if wanted is not None and (given is None or given.size != wanted.size):

@@ -72,7 +72,8 @@ def same(got: Any, expected: Any, close: Closeness, exact_shape: bool = False) -
 
 
 def within(got: Array, expected: Array, distance: Any) -> Any:
-    slack = 3e-7 * np.abs(expected)  # the computer's own rounding, in single precision too
+    # The computer's own rounding, in single precision too. It never excuses a count that is off by one.
+    slack = np.minimum(3e-7 * np.abs(expected), 0.1 + 1e-14 * np.abs(expected))
     near = np.isfinite(expected) & (np.abs(got - expected) <= distance + slack)
     return near | (got == expected) | (np.isnan(got) & np.isnan(expected))
 

@@ -1,5 +1,7 @@
 """Answers as a learner would write them: right ones in other forms, and the usual mistakes."""
 
+import ast
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from nnviz import Network, backpropagate
 from nnviz.exercises import check
 from nnviz.exercises import diagnoses as named
 from nnviz.exercises.checker import NOT_TRIED, RIGHT, WRONG
+from tests.exercises.solutions import SOLUTIONS
 
 
 def f(z):
@@ -47,6 +50,10 @@ def deltas_from_nnviz(weights, biases, x, t):
     return backpropagate(Network(weights, biases), x, [t]).deltas
 
 
+def output_first(*given):
+    return deep()(*given)[::-1]
+
+
 def twice(h):
     return f(h) * (1 - f(h))
 
@@ -63,9 +70,13 @@ COUNTERS = [[10, 10, 10]] * 3, [-5, -15, -25]
         ("2.1", [0.263, 0.164, 0.357]),
         ("2.2", scorer()),
         ("2.3", (*COUNTERS, [[12, -12, 12]], [-6])),
+        ("2.2", lambda *given: round(scorer()(*given), 4)),
         ("3.2", stepper()),
         ("3.3", deep()),
         ("3.3", deltas_from_nnviz),
+        ("3.3", lambda *given: reversed(output_first(*given))),
+        ("4.2", lambda y, t: ((t - y) ** 2 < 0.01).all(1)),
+        ("4.2", lambda y, t: ~np.any((y >= t + 0.1) | (y <= t - 0.1), axis=1)),
         ("4.2", lambda y, t: [all(abs(t - row) < 0.1) for row in y]),
         ("4.3", (2, -10)),
     ],
@@ -103,6 +114,16 @@ def test_other_right_answers_pass(number, answer):
         ("3.3", deep(slope=np.ones_like), named.NO_DERIVATIVE),
         ("4.2", lambda y, t: abs(t - y).mean(1) < 0.1, "average"),
         ("4.2", lambda y, t: (t - y).max(1) < 0.1, "absolute value"),
+        ("1.1", 0.37, "That is close"),
+        ("1.1", [0.38, 0.38], "Give one number"),
+        ("1.3", ([5.888, 5.888, -11.776], -2.944), "is 0.01001, and the goal is under 0.01"),
+        ("3.1", [0.08, 0.016], "Look again at the change"),
+        ("4.1", 12.91, "whole numbers"),
+        ("4.1", 12.9, "whole numbers"),
+        ("4.2", lambda y, t: ((t - y) ** 2).sum(1) < 0.01, "small misses can add up"),
+        ("4.2", lambda y, t: [all(abs(t - y[k]) < 0.1) for k in range(len(t))], "Expected"),
+        ("4.2", lambda y, t: (np.round(y) == t).all(1), "Rounding"),
+        ("4.2", lambda y, t: np.round(y) == t, "Rounding"),
         ("4.3", (3, 4.3), "still stuck"),
         ("4.3", (8, 5), "still stuck"),
         ("4.3", (9, 1), "position from 0 to 8"),
@@ -113,6 +134,31 @@ def test_other_right_answers_pass(number, answer):
 def test_wrong_answers_are_explained(number, answer, remark):
     result = check(number, answer)
     assert result.state == WRONG and remark in result.message
+
+
+@pytest.mark.parametrize(
+    ("number", "old", "new", "slip", "place"),
+    [
+        ("2.2", " + b_o", "", named.NO_BIAS, "the output layer"),
+        ("3.2", "W_h @ x + b_h", "W_h @ x", named.NO_BIAS, "the hidden layer"),
+        ("3.2", "W_o @ h + b_o", "W_o @ h", named.NO_BIAS, "the output layer"),
+        ("3.2", " * logistic_slope(z_o)", "", named.NO_DERIVATIVE, "the output layer"),
+        ("3.2", "logistic_slope(z_o)", "logistic_slope(y)", named.ACTIVATED_TWICE, "the output layer"),
+        ("3.2", "logistic_slope(z_h)", "z_h * (1 - z_h)", named.SLOPE_FROM_Z, "the hidden layer"),
+        ("3.2", "b_o + eta * delta_o", "b_o", "never updated", "the output layer"),
+        ("3.2", "W_o.T", "W_o", named.TRANSPOSED, "use W.T"),
+        ("3.3", " * y * (1 - y)", "", named.NO_DERIVATIVE, "the output layer"),
+        ("3.3", " * h * (1 - h)", "", named.NO_DERIVATIVE, "the hidden layers"),
+    ],
+)
+def test_a_mistake_in_one_layer_is_named_with_its_layer(number, old, new, slip, place):
+    solution = SOLUTIONS[number]
+    source = "\n".join(map(ast.unparse, solution.code))
+    assert old in source
+    diagnosis = check(number, solution.answer(ast.parse(source.replace(old, new)).body)).message.splitlines()[
+        0
+    ]
+    assert slip in diagnosis and place in diagnosis
 
 
 def test_a_repair_with_both_bugs_left_in_is_not_tried():

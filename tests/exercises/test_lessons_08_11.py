@@ -1,11 +1,13 @@
-"""Goals reject near misses and shortcuts. The printed solutions are run by test_notebooks.py."""
+"""Lessons 08 to 11: other methods that reach each goal, and near misses and shortcuts that do not."""
 
 import numpy as np
 import pytest
+import scipy.special
 
 from nnviz import Network, datasets, rules, train
 from nnviz.exercises import check
 from nnviz.exercises.checker import NOT_TRIED, RIGHT, WRONG, catalog
+from tests.exercises.solutions import SOLUTIONS
 
 SETTINGS = {"learning_rate": 2, "rule": rules.Momentum(0.9), "batch_size": None}
 START = Network.random([2, 16, 1], "tanh", "logistic", seed=0)
@@ -44,10 +46,11 @@ def test_generalizing_lies_between_memorizing_and_underfitting(options, state):
     assert check("8.3", lambda X, t: train(START, X, t, **SETTINGS, **options).network).state == state
 
 
-def test_early_stopping_generalizes_too():
+@pytest.mark.parametrize("seed", range(4))
+def test_early_stopping_generalizes_however_the_patterns_are_split(seed):
     def fit(X, t):
-        training, validation = datasets.split(X, t, 0.3)
-        return train(START, *training, validation=validation, patience=100, **SETTINGS).network
+        training, validation = datasets.split(X, t, 1 / 3, seed=seed)
+        return train(START, *training, validation=validation, patience=100, epochs=5000, **SETTINGS).network
 
     assert check("8.3", fit).state == RIGHT
 
@@ -81,6 +84,38 @@ def test_the_spiral_must_be_solved_by_a_deep_network():
     asleep = train(Network.random(DEEP, seed=0), X, t, epochs=50).network
     assert "It gets 50 of the 100" in check("10.3", asleep).message
     assert check("10.3", asleep.with_parameters(asleep.parameters * np.nan)).state == WRONG
+
+
+def test_a_linear_output_may_overshoot_its_target_on_the_right_side():
+    net = SOLUTIONS["10.3"].answer()
+    weights, biases = net.weights, [*net.biases[:-1], net.biases[-1] + 0.5]
+    assert check("10.3", Network(weights, biases, "tanh", "linear")).state == RIGHT
+
+
+def softmax_after(shift, total=lambda grown: grown.sum(axis=1, keepdims=True)):
+    return lambda z: np.exp(z - shift(z)) / total(np.exp(z - shift(z)))
+
+
+@pytest.mark.parametrize(
+    ("answer", "remark"),
+    [
+        (softmax_after(lambda z: z.min(axis=1)[:, None]), "minimum"),
+        (softmax_after(lambda z: z.mean(axis=1)[:, None]), "mean"),
+        (softmax_after(np.max), "each row's own maximum"),
+        (softmax_after(np.max, np.sum), "One maximum and one sum"),
+        (softmax_after(lambda z: z[:, :1]), "Expected"),
+        (lambda z: scipy.special.softmax(np.clip(z, -700, 700), axis=1), "Expected"),
+    ],
+)
+def test_a_softmax_that_can_still_fail_is_wrong(answer, remark):
+    result = check("11.2", answer)
+    assert result.state == WRONG and remark in result.message
+
+
+def test_other_safe_softmaxes_are_right():
+    assert check("11.2", lambda z: scipy.special.softmax(z, axis=1))
+    assert check("11.2", lambda z: np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True)))
+    assert check("11.2", lambda z: 1 / np.exp(z[:, None, :] - z[:, :, None]).sum(axis=2))
 
 
 @pytest.mark.parametrize(("steps", "state"), [([0], WRONG), ([0, 1], WRONG), ([-1, 0, 1], RIGHT)])

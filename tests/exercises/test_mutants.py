@@ -13,7 +13,9 @@ import random
 import re
 import runpy
 import signal
+import time
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -111,22 +113,26 @@ def excused(number, mutant, answer, solution):
 def test_no_slip_in_the_printed_solution_is_called_right(number):
     solution = SOLUTIONS[number]
     printed, candidates = solution.answer(), list(mutants(solution.code))
-    assert check(number, printed).state == RIGHT
-    if catalog()[number].goal:
+    exercise = replace(catalog()[number], mistakes={})  # naming them takes time, and changes no verdict
+    began = time.process_time()
+    assert check(exercise, solution.answer()).state == RIGHT
+    patience = 0.2 + 20 * (time.process_time() - began)
+    if exercise.goal:
         assert SECOND_OPINIONS[number](printed)
     assert set(EQUIVALENT.get(number, {})) <= {mutant.label for mutant in candidates}, "a stale excuse"
     if number in SAMPLES:
         candidates = random.Random(0).sample(candidates, min(SAMPLES[number], len(candidates)))
     passed = []
     for mutant in candidates:
-        with suppress(Endless), processor_seconds(10 if number in SAMPLES else 1):
+        with suppress(Endless), processor_seconds(patience):
             try:
                 answer = solution.answer(mutant.code)
             except Exception:
                 continue  # the learner's cell would stop before `check`
-            if check(number, answer).state == RIGHT:
+            if check(exercise, answer).state == RIGHT:
                 passed.append((mutant, answer))
     assert len(passed) < len(candidates)
+    assert check(exercise, solution.answer()).state == RIGHT, "a mutant spoiled the lesson's variables"
     unexcused = [mutant.label for mutant, answer in passed if not excused(number, mutant, answer, printed)]
     assert not unexcused, "\n".join(unexcused)
 
