@@ -1,195 +1,157 @@
-"""One training step, taken apart into its sums and products."""
+"""Backpropagation, one calculation at a time."""
 
-import re
 import textwrap
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from ..core import checks
-from ..core.checks import Array
-from ..core.gradients import backpropagate, numerical_gradient
 from ..core.network import Network, one_network
-from ..core.parameters import matrices
 from ..diagram import DiagramView
-from ..style import GRAY, HIGHLIGHT, INK, number, unit_names
+from ..style import GRAY, HIGHLIGHT, INK, SERIES, number, unit_names
 from .live import LiveFigure, slider
+from .stepper_working import Working
 
 COLUMNS = ["weight", "before", "∂E/∂w by\nbackprop", "by\nnudging", "after"]
-SLOPES = {"logistic": "{0} (1 − {0})", "bipolar": "½ (1 − {0}²)", "tanh": "1 − {0}²"}
+MOST_UPDATES, LONGEST_NAME = 50, 18
+DESCRIPTION = (
+    "A network's diagram beside a table of its gradients, with the formula of each step of an update"
+)
 
 
-class Step(NamedTuple):
-    title: str
-    working: str
-    lit: list[tuple[Any, ...]]  # parts of the diagram, the one whose value this step finds first
-    finds: str = ""  # "activity", "delta" or "update"
+class Stepper(LiveFigure):
+    """`networks` has the start and the result of each update, and `after` is the first of those results."""
+
+    def __init__(self, updates: list[Working]) -> None:
+        first, self.updates = updates[0], updates
+        self.networks, self.after = [first.net, *(work.after for work in updates)], first.after
+        self.steps = [step for work in updates for step in work.steps]
+        self.wrapped = [
+            "\n".join(textwrap.fill(s, 105) for s in step.working.split("\n")) for step in self.steps
+        ]
+        crowded, header = (
+            max(first.net.sizes) > 2,
+            0.85 + 0.2 * max(text.count("\n") for text in self.wrapped),
+        )
+        height = header + (4.7 if crowded else 3.2)
+        super().__init__(2, size=(9.6, height))
+
+        left, right = self.axes
+        room = max(1, max(len(label) for label, _, _ in first.rows) / 11)  # for the table's first column
+        width = 0.074 * (4.1 + room)
+        left.set_position((0, 0, 0.99 - width, 1 - header / height))
+        right.set_position((0.995 - width, 0.01, width, 1 - (header + 0.1) / height))
+        scale = max(float(np.abs(net.parameters).max(initial=1)) for net in self.networks)
+        options = {"names": first.names, "digits": 2 if crowded else 3, "scale": scale, "key": not crowded}
+        self.diagram = DiagramView(
+            first.net, left, steady=True, activities=first.a, deltas=first.delta, **options
+        )
+        text: dict[str, Any] = {"va": "top", "color": INK, "parse_math": False}
+        self.title = self.figure.text(0.012, 1 - 0.1 / height, "", size=13, weight="bold", **text)
+        self.count = self.figure.text(0.99, 1 - 0.12 / height, "", size=10, ha="right", va="top", color=GRAY)
+        self.working = self.figure.text(0.012, 1 - 0.42 / height, "", size=11.5, **text)
+        self._draw_table(
+            right, room, rows=min(17 if crowded else 12, len(first.rows)), lines=17 if crowded else 12
+        )
+
+        control = slider("step", range(len(self.steps)), buttons=True)
+        last_delta = max(n for n, step in enumerate(first.steps) if step.finds == "delta")
+        self.still_at = {"step": last_delta}
+        self.show(self._redraw, DESCRIPTION, step=control)
+
+    def _draw_table(self, ax: Axes, room: float, rows: int, lines: int) -> None:
+        ax.set(xlim=(-room, 4.1), ylim=(lines - 0.4, -2.3))
+        ax.set_axis_off()
+        for column, heading in enumerate(COLUMNS):
+            ax.text(column, -0.8, heading, ha="right", va="bottom", size=9, color=GRAY)
+        ax.axhline(-0.6, color=GRAY, lw=0.6)
+        self.marker = ax.axhspan(0, 1, color=HIGHLIGHT, alpha=0.6, lw=0)
+        cell: dict[str, Any] = {"ha": "right", "va": "center", "size": 9, "parse_math": False}
+        self.cells = [[ax.text(column, row, "", **cell) for column in range(5)] for row in range(rows)]
+
+    def _redraw(self, step: int) -> None:
+        update, n = divmod(step, len(self.updates[0].steps))
+        work = self.updates[update]
+        now, blamed, done = work.steps[n], work.found("delta", n), len(work.found("update", n))
+        self.title.set_text(now.title)
+        self.count.set_text(f"update {update + 1} of {len(self.updates)}")
+        self.working.set_text(self.wrapped[step])
+
+        parameters, changed = work.net.parameters, [place for _, place, _ in work.rows[:done]]
+        parameters[changed] = work.after.parameters[changed]
+        self.diagram.update(work.net.with_parameters(parameters), highlight=now.lit, **work.on_units(n))
+        if now.finds == "delta":
+            self._draw_blame(work.steps[: n + 1])
+
+        reached = done or sum(unit in blamed for _, _, unit in work.rows)
+        first = max(0, reached - len(self.cells))  # a long table scrolls
+        for row, texts in enumerate(self.cells, first):
+            label, place, unit = work.rows[row]
+            known = 4 if row < done else 3 if unit in blamed else 1
+            values = [number(value, 4) for value in work.table[place, :known]] + ["·"] * (4 - known)
+            for text, value in zip(texts, [label, *values]):
+                if value != text.get_text():
+                    text.set(text=value, color=GRAY if value == "·" else INK)
+        self.marker.set(y=done - first - 1.55, visible=now.finds == "update")
+
+    def _draw_blame(self, steps: list[Any]) -> None:
+        """An arrowhead wherever a delta has come back along a connection."""
+        places, radius = self.diagram.positions, self.diagram.radius
+        head = {"arrowstyle": "-|>", "color": SERIES[2], "mutation_scale": 17, "shrinkA": 0, "shrinkB": 0}
+        for _, k, receiver, sender in (part for s in steps if s.finds == "delta" for part in s.lit[1:]):
+            center = places[k][sender]
+            along = places[k + 1][receiver] - center
+            rim = along / np.hypot(*(along / radius))
+            if abs(rim[1] / radius[1]) > 0.75:  # a steep one would end on the unit's name or delta
+                center = center + 0.9 * rim
+            if np.isfinite(rim).all():  # a wide layer has units that are not drawn
+                self.axes[0].annotate("", center + rim, center + 1.3 * rim, arrowprops=head)
 
 
-def fill(formula: str, *values: float) -> str:
-    """Put numbers in a formula, the negative ones in brackets unless they stand alone."""
-    texts = [re.sub(r"\.0*$|(\.\d+?)0+$", r"\1", number(v, 4)) for v in values]  # no trailing zeros
-    return formula.format(*(f"({text})" if text[0] == "−" and len(texts) > 1 else text for text in texts))
-
-
-def total(terms: Iterable[str]) -> str:
-    listed = list(terms)
-    return " + ".join(listed if len(listed) <= 5 else [*listed[:3], "…", listed[-1]])
-
-
-class Working:
-    """The numbers of one update, and the steps that lead to them."""
-
-    def __init__(self, net: Network, x: Array, t: Array, rate: float) -> None:
-        self.net, self.x, self.t, self.rate, self.names = net, x, t, rate, unit_names(net.sizes)
-        trace = backpropagate(net, [x], [t])
-        layers = trace.activities, trace.net_inputs, trace.deltas
-        self.a, self.z, self.delta = ([v[0] for v in values] for values in layers)
-        self.after = net.with_parameters(net.parameters - rate * trace.gradient)
-        nudged = numerical_gradient(net, [x], [t]).round(9)  # beyond that it is rounding noise
-        self.table = np.column_stack([net.parameters, trace.gradient, nudged, self.after.parameters])
-        self.labels: dict[int, str] = {}  # by place in the table, in the order of the updates
-        self.steps = [*self.forward(), *self.backward(), *self.updates()]
-
-    def forward(self) -> Iterator[Step]:
-        x, t = (", ".join(fill("{}", v) for v in values) for values in (self.x, self.t))
-        text = f"The input is ({x}), the target is {t}, and the learning rate η is {self.rate:g}.\n"
-        text += "Activity will flow forward and blame backward, and then each weight will get its update."
-        yield Step("One step of backpropagation", text, [("unit", 0, i) for i in range(len(self.x))])
-        for k, (W, b, f) in enumerate(zip(self.net.weights, self.net.biases, self.net.functions)):
-            for j, name in enumerate(self.names[k + 1]):
-                symbols = total(f"w({sender}→{name}) {sender}" for sender in self.names[k])
-                numbers = total(fill("{} × {}", *pair) for pair in zip(W[j], self.a[k]))
-                z, unit = fill("{}", self.z[k][j]), ("unit", k + 1, j)
-                text = f"z = {symbols} + b\n   = {numbers} + {fill('{}', b[j], 0)}\n   = {z}"
-                edges = [("weight", k, j, i) for i in range(W.shape[1])]
-                yield Step(f"Forward: the net input of {name}", text, [unit, ("bias", k, j), *edges])
-                z = f"{z} among the outputs' net inputs" if f.name == "softmax" else z
-                text = f"{name} = f(z)\n     = {f.name}({z})\n     = {fill('{}', self.a[k + 1][j])}"
-                yield Step(f"Forward: the activity of {name}", text, [unit], "activity")
-
-    def backward(self) -> Iterator[Step]:
-        last, y, t = len(self.z), self.a[-1], self.t
-        misses = total(fill("({} − {})²", *pair) for pair in zip(t, y))
-        text = f"E = ½ {'Σ ' * (len(y) > 1)}(t − y)²\n   = ½ × [{misses}]"
-        text += f"\n   = {fill('{}', ((t - y) ** 2).sum() / 2)}"
-        yield Step("The error", text, [("unit", last, j) for j in range(len(y))])
-        for k in range(last, 0, -1):
-            f = self.net.functions[k - 1]
-            for j, (name, slope) in enumerate(zip(self.names[k], f.derivative(self.z[k - 1]))):
-                lit: list[tuple[Any, ...]] = [("unit", k, j)]
-                if k < last:
-                    symbols = total(f"w({name}→{to}) δ({to})" for to in self.names[k + 1])
-                    pairs = zip(self.net.weights[k][:, j], self.delta[k])
-                    numbers = total(fill("{} × {}", *pair) for pair in pairs)
-                    lit += [("weight", k, to, j) for to in range(len(self.delta[k]))]
-                else:
-                    symbols, numbers = f"t − {name}", fill("{} − {}", t[j], y[j])
-                factor = "f′(z)" + f",   where f′(z) = {SLOPES.get(f.name, '').format(name)}" * (
-                    f.name in SLOPES
-                )
-                if f.name == "softmax":  # each output depends on all the net inputs
-                    symbols, factor, slope = f"{symbols} − Σ y (t − y)", name, y[j]
-                    numbers += f" − {fill('{}', y @ (t - y), 0)}"
-                text = f"δ({name}) = [{symbols}] {factor}\n         = [{numbers}] × {fill('{}', slope, 0)}"
-                text += f"\n         = {fill('{}', self.delta[k - 1][j])}"
-                yield Step(f"Backward: the delta of {name}", text, lit, "delta")
-
-    def updates(self) -> Iterator[Step]:
-        places = matrices(np.arange(len(self.table), dtype=float), self.net.sizes)
-        for k in reversed(range(len(places))):
-            for (j, i), place in np.ndenumerate(places[k].astype(int)):
-                (before, slope, nudged, after), to = self.table[place], self.names[k + 1][j]
-                delta, bias = self.delta[k][j], i == len(self.a[k])
-                w, sender, sent = ("b", "1", 1) if bias else ("w", self.names[k][i], self.a[k][i])
-                text = (
-                    f"∂E/∂{w} = −δ({to}) × {sender} = {fill('−{} × {}', delta, sent)} = {fill('{}', slope)}\n"
-                    f"Nudging {w} both ways and watching E gives {fill('{}', nudged)}\n"
-                    f"{w} ← {w} + η δ({to}) × {sender} = "
-                    f"{fill('{} + {} × {} × {}', before, self.rate, delta, sent)} = {fill('{}', after)}"
-                )
-                self.labels[place] = f"bias of {to}" if bias else f"{sender} → {to}"
-                title = f"the {'' if bias else 'weight '}{self.labels[place]}"
-                yield Step(
-                    f"Update: {title}", text, [("bias", k, j) if bias else ("weight", k, j, i)], "update"
-                )
-        outputs = self.after.predict([self.x])[0]
-        old, new = (((self.t - y) ** 2).sum() / 2 for y in (self.a[-1], outputs))
-        moves = (fill(f"{n} from {{}} to {{}}", *ys) for n, *ys in zip(self.names[-1], self.a[-1], outputs))
-        text = f"Run forward again, the new weights take {', '.join(islice(moves, 3))}.\n"
-        text += f"The error E goes from {fill('{}', old)} to {fill('{}', new)}."
-        yield Step("The same pattern again", text, [("unit", len(self.z), j) for j in range(len(outputs))])
-
-    def known(self, step: int) -> tuple[list[Any], list[Any], list[int]]:
-        """The activities and deltas found up to this step, and the table's rows that are done."""
-        found = {(s.finds, s.lit[0]) for s in self.steps[: step + 1]}
-        activities, deltas = (
-            [[v if (what, ("unit", k, j)) in found else None for j, v in enumerate(layer)]
-             for k, layer in enumerate(layers, 1)]
-            for what, layers in (("activity", self.a[1:]), ("delta", self.delta))
-        )  # fmt: skip
-        if step == len(self.steps) - 1:
-            return self.after.activities([self.x]), [None] * len(deltas), list(self.labels)
-        return [self.x, *activities], deltas, list(self.labels)[: sum(what == "update" for what, _ in found)]
+def _names(net: Network, given: Any) -> list[list[str]]:
+    names = unit_names(net.sizes)
+    if given is None:
+        given = [net.columns] + [None] * (len(names) - 1)
+    if isinstance(given, str) or len(given) != len(names):
+        raise ValueError(f"names must have a list of names, or None, for each of the {len(names)} layers.")
+    for k, layer in enumerate(given):
+        if layer is None:
+            continue
+        listed = [str(name) for name in np.array(layer, object, ndmin=1)]
+        if len(listed) != net.sizes[k]:
+            raise ValueError(
+                f"names[{k}] has {len(listed)} name(s), but that layer has {net.sizes[k]} unit(s)."
+            )
+        names[k] = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in listed]
+    return names
 
 
 def backprop_stepper(
-    net: Network, x: ArrayLike, target: ArrayLike, *, learning_rate: float = 0.5
-) -> LiveFigure:
-    """Go forward and back through the update that one pattern makes. `net` is left as it is."""
+    net: Network,
+    x: ArrayLike,
+    target: ArrayLike,
+    *,
+    learning_rate: float = 0.5,
+    names: Any = None,
+    loss: str = "squared",
+    updates: int | None = None,
+) -> Stepper:
+    """Go through the `updates` that one pattern makes, or a table's in turn. `net` is left as it is."""
     one_network(net)
     if net.parameters.size > 500:
         raise ValueError(f"The stepper shows at most 500 weights and biases, and {net} has more.")
-    inputs, targets = net.patterns(x, target)
-    if len(inputs) > 1 or checks.setting("learning_rate", learning_rate).ndim:
-        raise ValueError(
-            "The stepper takes one pattern and one rate, as in backprop_stepper(net, X[0], t[0])."
-        )
+    if checks.setting("learning_rate", learning_rate).ndim:
+        raise ValueError("The stepper takes one rate, as in learning_rate=0.5.")
+    (X, t), names = net.patterns(x, target), _names(net, names)
+    if updates is None:
+        updates = 3 if len(X) == 1 else min(len(X), 4)
+    if checks.whole_number("updates", updates) > MOST_UPDATES:
+        raise ValueError(f"The stepper shows at most {MOST_UPDATES} updates. Use train for more.")
+    workings, net = [], net.copy()
     with np.errstate(all="ignore"):
-        work = Working(net.copy(), inputs[0], targets[0], learning_rate)
-
-    crowded = max(net.sizes) > 2
-    height, rows = (5.9, 17) if crowded else (4.4, 12)
-    live: Any = LiveFigure(2, size=(9.6, height))
-    live.steps, live.after, (left, right) = work.steps, work.after, live.axes
-    left.set_position((0, 0, 0.615, 1 - 1.2 / height))
-    right.set(position=(0.62, 0.01, 0.375, 1 - 1.3 / height), xlim=(-1, 4.1), ylim=(rows - 0.4, -2.3))
-    right.set_axis_off()
-    scale = float(np.abs(work.table[:, [0, 3]]).max(initial=1))
-    options = {"names": work.names, "digits": 3 - crowded, "scale": scale, "key": not crowded}
-    diagram = DiagramView(net, left, steady=True, activities=work.a, deltas=work.delta, **options)
-    title = live.figure.text(0.012, 1 - 0.1 / height, "", va="top", size=13, weight="bold", color=INK)
-    working = live.figure.text(0.012, 1 - 0.42 / height, "", va="top", size=11.5, color=INK)
-    for column, heading in enumerate(COLUMNS):
-        right.text(column, -0.8, heading, ha="right", va="bottom", size=9, color=GRAY)
-    right.axhline(-0.6, color=GRAY, lw=0.6)
-    marker = right.axhspan(0, 1, color=HIGHLIGHT, alpha=0.6, lw=0)
-    cell: dict[str, Any] = {"ha": "right", "va": "center", "size": 9, "color": INK}
-    cells = [[right.text(column, row, "", **cell) for column in range(5)] for row in range(rows)]
-
-    def redraw(step: int) -> None:
-        now, (activities, deltas, done) = work.steps[step], work.known(step)
-        parameters = work.table[:, 0].copy()
-        parameters[done] = work.table[done, 3]
-        diagram.update(
-            work.net.with_parameters(parameters), activities=activities, deltas=deltas, highlight=now.lit
-        )
-        title.set_text(now.title)
-        working.set_text("\n".join(textwrap.fill(line, 105) for line in now.working.split("\n")))
-        first = max(0, len(done) - rows)  # a long table scrolls
-        for texts, (place, label) in zip(cells, list(work.labels.items())[first:]):
-            values = [
-                number(v, 4) if place in done or not n else "·" for n, v in enumerate(work.table[place])
-            ]
-            for text, value in zip(texts, [label, *values]):
-                text.set(text=value, color=GRAY if value == "·" else INK)
-        marker.set(y=len(done) - first - 1.55, visible=now.finds == "update")
-
-    control = slider("step", range(len(work.steps)), buttons=True)
-    description = (
-        "A network's diagram beside a table of its gradients, with the formula of each step of one update"
-    )
-    return live.show(redraw, description, step=control)
+        for n in range(updates):
+            workings.append(Working(net, X[n % len(X)], t[n % len(X)], learning_rate, loss, names))
+            net = workings[-1].after
+    return Stepper(workings)

@@ -6,8 +6,9 @@ import numpy as np
 from sklearn.datasets import load_wine
 
 from nnviz import Training
-from nnviz.widgets.playground.session import Session, Table
+from nnviz.widgets.playground.session import Part, Session
 from nnviz.widgets.playground.settings import FEATURES, PRESETS
+from nnviz.widgets.playground.table import Table
 
 
 class Starts:
@@ -81,6 +82,25 @@ def test_what_lesson_13_says_the_spiral_needs():
     assert (shallow.training.network.predict(X).round() != t).any(axis=(1, 2)).sum() > 10
 
 
+def test_what_lesson_13_says_of_cutting_a_connection():
+    for epoch in (200, 1000):
+        session = Session(PRESETS["first run"][0])
+        session.advance(epoch, 0.5)
+        assert session.now.network.activities(session.points[0])[1][:, 0].max() < -0.5  # the idle unit
+        session.edit(Part(2, 0, 3), 0)
+        assert session.now.right[0] < 0.8
+        session.advance(40, 0.5)
+        assert session.now.right[0] > 0.97
+
+
+def test_what_lesson_13_says_of_waking_one_unit():
+    session = Session(PRESETS["dead start"][0])
+    session.edit(Part(1, 1, 0), 1)
+    session.advance(300, 0.5)
+    awake = session.now.network.weights[1][0] != 0
+    assert awake.tolist() == [False, True, False, False]
+
+
 def test_what_lesson_13_says_of_features():
     assert Starts("first run", data="XOR", hidden=(), features=["x1x2"]).errors(300).max() < 0.06
     assert Starts("first run", data="spiral", hidden=(), features=list(FEATURES)).errors(300).min() > 0.2
@@ -88,7 +108,7 @@ def test_what_lesson_13_says_of_features():
 
 def test_what_lesson_13_says_of_the_wines():
     wine = load_wine()
-    table = Table(wine.data[:, [0, 12]], wine.target == 1)
+    table = Table(wine.data[:, [0, 12]], np.where(wine.target == 1, "second", "other"))
     small = Starts("first run", table, data="yours").errors(1000)
     large = Starts("first run", table, data="yours", hidden=(8, 8), rule="Adam", learning_rate=0.01).errors(
         1000

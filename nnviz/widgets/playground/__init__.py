@@ -1,4 +1,4 @@
-"""The playground: what can be chosen (settings), the run (session), its picture, controls and behavior."""
+"""The playground: what can be chosen (settings, table), the run (session), its picture and its controls."""
 
 from .behavior import Playground, playground
 

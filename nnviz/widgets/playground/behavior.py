@@ -1,47 +1,61 @@
 """What each of the playground's controls does."""
 
 import html
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core import checks
 from ...core.checks import Array
 from ...core.network import Network
-from ..live import LiveFigure
+from ..live import LiveFigure, Pointer
 from .controls import CUSTOM, Controls
-from .picture import SIZE, Picture
-from .session import Session, Table
+from .picture import DESCRIPTION, SIZE, Picture, shape
+from .recording import finished, recording
+from .session import Part, Session
 from .settings import NOTES, OWN, PRESETS, Settings
+from .table import Table
+
+LONGEST_LISTING = 5000  # rows of data
 
 
 class Playground(LiveFigure):
     """What `playground` returns. `network`, `predict` and `code` are those of the epoch on show."""
 
     def __init__(self, settings: Settings, table: Table | None, epochs: int) -> None:
-        super().__init__(3, size=SIZE)
-        self.table, self.busy, self.session = table, False, Session(settings, table)
-        while self.epoch < epochs and not self.session.diverged:
-            self.session.advance(min(self.session.pace(), epochs - self.epoch), settings.learning_rate)
-        self.picture, self.topic = Picture(self.axes, self.session), ""
+        super().__init__(4, size=SIZE)
+        self.table, self.session = table, Session(settings, table)
+        self.session.run_to(epochs, settings.learning_rate)
+        self.picture, self.topic, self.busy = Picture(self.axes, self.session), "", False
+        self.pointed: Part | None = None
+        self.picked: Part | None = None
         self.panel = panel = Controls(settings, own_data=bool(table))
         panel.write(settings)
-        description = "A network with a heat map on each unit, its decision surface, and its error curves"
-        self.show(self._redraw, description, panel.box)
+        panel.offer(self.picture.wiring.names)
+        self.on_tick(self._tick)
+        self.on_pointer(self._point)
+        self.show(self._redraw, DESCRIPTION, panel.box)
+        self._write_panel()
 
         for control in [*panel.fields.values(), *panel.features.values(), *panel.layers]:
             control.observe(self._handler(self._change), "value")
         panel.preset.observe(self._handler(self._load_preset), "value")
         panel.timeline.observe(self._handler(self._seek), "value")
-        panel.player.observe(self._handler(self._tick), "value")
-        panel.show_code.observe(self.refresh, "value")
-        panel.play.on_click(lambda _: setattr(panel.player, "playing", not panel.player.playing))
+        panel.part.observe(self._handler(lambda: self._pick(panel.part.value)), "value")
+        panel.dial.observe(self._handler(lambda: self._edit(panel.dial.value)), "value")
+        panel.number.observe(self._handler(lambda: self._edit(panel.number.value)), "value")
+        panel.show_code.observe(self._handler(lambda: None), "value")
+        panel.play.on_click(self._handler(self._play))
         panel.step.on_click(self._handler(self._step))
         panel.replay.on_click(self._handler(lambda: self._restart(self.settings)))
         panel.new_start.on_click(self._handler(self._new_start))
+        self.screen.observe(lambda _: self._write_panel(), "playing")
 
     @property
     def settings(self) -> Settings:
@@ -49,12 +63,12 @@ class Playground(LiveFigure):
 
     @property
     def epoch(self) -> int:
-        return self.session.now.training.epoch
+        return self.session.epoch
 
     @property
     def network(self) -> Network:
         """A copy of the network. It takes the chosen features, and answers on the scale of 0 to 1."""
-        return self.session.now.training.network
+        return self.session.now.network.copy()
 
     @property
     def code(self) -> str:
@@ -63,28 +77,53 @@ class Playground(LiveFigure):
 
     def predict(self, X: ArrayLike) -> Array:
         """The answers for two-column data, with inputs and answers both in the data's own units."""
-        outputs, table = self.network.predict(self.session.features(checks.inputs(X, 2))), self.session.table
-        return table.low + table.span * outputs if table else outputs
+        session = self.session
+        inputs = session.table.inputs(X) if session.table else checks.inputs(X, 2)
+        return session.low + session.span * session.now.network.predict(session.features(inputs))
+
+    def classify(self, X: ArrayLike) -> Any:
+        """The nearer class for each row, by the label that it has in the data."""
+        session = self.session
+        if not session.classes:
+            raise ValueError("These targets are quantities, not classes. Use predict(X).")
+        high = self.predict(X)[:, 0] > session.low + session.span / 2
+        return np.where(high, session.classes[-1], session.classes[0])
+
+    def recordable(self) -> LiveFigure:
+        """The run so far or, before there is one, a run of each preset."""
+        chosen = self.panel.preset.value
+        if len(self.session.moments) > 1:
+            return recording({chosen: self.session}, chosen)
+        choices = self._presets() | {chosen: self.settings}
+        return recording({name: finished(Session(s, self.table)) for name, s in choices.items()}, chosen)
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        """A control that is set inside this block is no new request."""
+        with self.reporting():
+            before, self.busy = self.busy, True
+            try:
+                yield
+            finally:
+                self.busy = before
 
     def _handler(self, action: Callable[[], None]) -> Callable[[Any], None]:
         def handle(_: Any) -> None:
-            with self.reporting():
-                if self.busy or self.closed:  # a control that an action has set is no new request
-                    return
-                self.busy = True
-                try:
+            if not (self.busy or self.closed):
+                with self._acting():
                     action()
+                    self._write_panel()
                     self.refresh()
-                finally:
-                    self.busy = False
-            if self.error or self.session.diverged:
-                self.panel.player.playing = False
 
         return handle
 
+    def _presets(self) -> dict[str, Settings]:
+        table = self.session.table
+        return {name: table.adapt(s) if table else s for name, (s, _) in PRESETS.items()}
+
     def _load_preset(self) -> None:
         if self.panel.preset.value != CUSTOM:
-            self._restart(PRESETS[self.panel.preset.value][0])
+            self._restart(self._presets()[self.panel.preset.value])
 
     def _change(self) -> None:
         """Only the learning rate can change within a run."""
@@ -104,63 +143,110 @@ class Playground(LiveFigure):
             self.topic = ""
         else:
             self.session.earlier = old.curves() if len(old.moments) > 1 else old.earlier
-        if any(getattr(new, name) != getattr(old.settings, name) for name in ("data", "features", "hidden")):
-            self.picture = Picture(self.axes, self.session)
+        if shape(self.session) != shape(old):
+            self.picture, self.pointed, self.picked = Picture(self.axes, self.session), None, None
+            self.panel.offer(self.picture.wiring.names)
             self.canvas.reset()
 
+    def _play(self) -> None:
+        self.picked, self.playing = None, not (self.playing or self.session.diverged)
+
     def _tick(self) -> None:
-        if self.panel.player.playing:  # one may have been on its way when the run was paused
-            self.session.advance(self.session.pace(), self.settings.learning_rate)
+        self.session.advance(self.session.pace(), self.panel.fields["learning_rate"].value)
+        self._write_epoch()
+        if self.session.diverged:
+            self.playing = False
 
     def _step(self) -> None:
-        self.panel.player.playing = False
+        self.playing = False
         self.session.advance(1, self.settings.learning_rate)
 
     def _seek(self) -> None:
         """Show a moment that was kept. Past the last of them, train toward the handle for a short while."""
         session, wanted, deadline = self.session, self.panel.timeline.value, time.process_time() + 0.5
-        self.panel.player.playing, session.position = False, min(wanted, len(session.moments) - 1)
+        self.playing, session.position = False, min(wanted, len(session.moments) - 1)
         while session.position < wanted and not session.diverged and time.process_time() < deadline:
             session.advance(session.pace(), self.settings.learning_rate)
 
+    def _point(self, event: Pointer) -> bool:
+        part = self.picture.wiring.part_at(event.x, event.y) if event.ax is self.axes[0] else None
+        before, self.pointed = self.pointed, None if event.kind == "leave" else part
+        if event.kind == "down":
+            self._pick(part)
+            self._write_panel()
+        return event.kind == "down" or self.pointed != before
+
+    def _pick(self, part: Part | None) -> None:
+        self.picked = part
+        if part:
+            self.playing = False
+
+    def _edit(self, value: float) -> None:
+        if self.picked and math.isfinite(value) and not self.session.diverged:
+            self.session.edit(self.picked, value)
+
     def _note(self) -> str:
         """A preset's explanation stays while its advice is tried, until the data changes."""
-        if self.panel.preset.value != CUSTOM:
+        if self.panel.preset.value != CUSTOM and not self.session.table:
             self.topic = self.panel.preset.value
         if self.session.diverged:
             return NOTES["diverged"]
         preset = self.topic and f"<b>{self.topic.capitalize()}.</b> {PRESETS[self.topic][1]}"
         return NOTES.get(self.settings.rule) or preset or NOTES.get(self.settings.data, NOTES["other"])
 
+    def _listing(self) -> str:
+        if self.playing:
+            return "Pause to see the code."
+        if self.session.table and len(self.session.table.X) > LONGEST_LISTING:
+            return "With your data written in, the code is too long to show. It is in this playground's .code"
+        return self.code
+
+    def _write_epoch(self) -> None:
+        with self._acting(), self.panel.timeline.hold_sync():
+            self.panel.timeline.index, self.panel.timeline.text = self.session.position, f"{self.epoch:,}"
+
+    def _write_panel(self) -> None:
+        """Make the controls say what the session does."""
+        panel, session, settings = self.panel, self.session, self.settings
+        self._write_epoch()
+        with self._acting():
+            panel.preset.value = next((n for n, s in self._presets().items() if s == settings), CUSTOM)
+            panel.note.value = self._note()
+            panel.play.description, panel.play.icon = ("Pause", "pause") if self.playing else ("Play", "play")
+            panel.listing.value = (
+                f"<pre>{html.escape(self._listing())}</pre>" if panel.show_code.value else ""
+            )
+            part = self.picked if self.picked and self.picked.layer else None
+            panel.part.index = [value for _, value in panel.part.options].index(part)
+            panel.dial.disabled = panel.number.disabled = part is None or session.diverged
+            panel.dial.value = panel.number.value = round(part.value(session.now.network), 6) if part else 0
+
     def _redraw(self) -> None:
-        panel, session = self.panel, self.session
-        self.picture.show(session, self.settings.learning_rate)
-        panel.timeline.value = session.position
-        panel.note.value = self._note()
-        panel.listing.value = f"<pre>{html.escape(self.code)}</pre>" if panel.show_code.value else ""
+        self.picture.show(self.session, self.panel.fields["learning_rate"].value, self.pointed or self.picked)
 
 
 def playground(
     X: ArrayLike | None = None,
-    y: ArrayLike | None = None,
+    t: ArrayLike | None = None,
     *,
     preset: str = "first run",
     epochs: int = 0,
     names: Sequence[str] | None = None,
     **settings: Any,
 ) -> Playground:
-    """Watch a network learn, on the built-in data or on your own two columns `X` and targets `y`.
+    """Watch a network learn, on the built-in data or on your own two columns `X` and targets `t` (or `y`).
 
     It opens on `preset`, already trained for `epochs`. `names` label the columns. Other keywords set its
     controls: data, noise, held_out, features, hidden, activation, init, seed, learning_rate, rule,
     batch_size and weight_decay.
     """
-    if (X is None) != (y is None) or (X is None and settings.get("data") == OWN):
-        raise ValueError('Give your data as playground(X, y), or a preset as playground(preset="stuck").')
+    t = settings.pop("y", t)
+    if (X is None) != (t is None) or (X is None and settings.get("data") == OWN):
+        raise ValueError('Give your data as playground(X, t), or a preset as playground(preset="stuck").')
     start, table = checks.choose("preset", preset, PRESETS)[0], None
     for name in settings:
         checks.choose("setting", name, vars(start))
-    if X is not None and y is not None:
-        table = Table(X, y, names)
-        start = replace(start, data=OWN, noise=0, held_out=start.held_out if len(table.X) >= 20 else 0)
+    if X is not None:
+        table = Table(X, t, names)
+        start = table.adapt(start)
     return Playground(replace(start, **settings), table, checks.whole_number("epochs", epochs, 0))

@@ -10,7 +10,7 @@ from ...core.initializers import INITIALIZERS
 from ..live import slider
 from ..rate_slider import RATES
 from . import settings as choices
-from .session import MOST_MOMENTS
+from .session import MOST_MOMENTS, Part
 from .settings import OWN, PRESETS, Settings
 
 CUSTOM = "custom"
@@ -19,14 +19,14 @@ STYLE = """<style>
 .nnviz-controls .jupyter-button { border-radius: 4px; padding: 0 7px; background: #8090a033; }
 .nnviz-controls .jupyter-button:is(.mod-active, .mod-primary) { background: #1f62b0; color: white; }
 .nnviz-controls .jupyter-button:focus-visible { outline: 2px solid #c94a0c !important; outline-offset: -2px; }
-.nnviz-controls .widget-readout { min-width: 46px; }
-.nnviz-controls pre { line-height: 1.3; white-space: pre-wrap; user-select: all; padding: 4px 8px; }
+.nnviz-controls pre { line-height: 1.3; white-space: pre-wrap; user-select: all; padding: 4px 8px;
+  max-height: 420px; overflow: auto; }
 .nnviz-note .widget-html-content { line-height: 17px !important; min-height: 34px; align-content: center; }
 </style>"""
 
 
 def make(kind: Any, label: str, width: str = "auto", **traits: Any) -> Any:
-    control = kind(description=label, layout={"width": width}, **traits)
+    control = kind(description=label, layout={"width": width, "max_width": "100%"}, **traits)
     if hasattr(control.style, "description_width"):
         control.style.description_width = "initial"
     return control
@@ -55,7 +55,7 @@ class Controls:
 
         decays = [0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1]
         self.fields = f = {
-            "data": menu("set", [OWN] * own_data + [*choices.DATA], 120),
+            "data": menu("set", [OWN, *choices.DATA] if own_data else [*choices.DATA], 120),
             "noise": track("noise", np.arange(41) / 100, given.noise),
             "held_out": track("share held out", np.arange(19) / 20, given.held_out),
             "activation": menu("activation", choices.HIDDEN_ACTIVATIONS, 150),
@@ -73,44 +73,49 @@ class Controls:
             menu("", sizes, 42, tooltip=f"Units in hidden layer {k + 1}") for k in range(choices.MOST_LAYERS)
         ]
         self.preset = menu("preset", [*PRESETS, CUSTOM], 160)
-        self.note = widgets.HTML(layout={"flex": "1"}).add_class("nnviz-note")
+        self.note = widgets.HTML(layout={"flex": "1 0 240px"}).add_class("nnviz-note")
 
         self.play = make(widgets.Button, "Play", "80px", icon="play", button_style="primary")
         self.step = make(widgets.Button, "Step", icon="step-forward")
         self.replay = make(widgets.Button, "Replay this start", icon="undo")
         self.new_start = make(widgets.Button, "New start", icon="random")
         # Its range is fixed, because a slider whose range changes sends back old values as if dragged.
-        self.timeline = make(widgets.IntSlider, "epoch", max=MOST_MOMENTS - 1, readout=False)
-        self.timeline.layout.flex = "1 0 160px"
-        self.show_code, self.listing = (
-            make(widgets.ToggleButton, "Show the code", icon="code"),
-            widgets.HTML(),
-        )
-        # The browser keeps the time and asks for each frame: the kernel has no timer, and is free in between.
-        self.player = widgets.Play(max=10**9, interval=45, layout={"display": "none"})
-        self.player.observe(self._label_play_button, "playing")
+        self.timeline = slider("epoch", range(MOST_MOMENTS))
+        self.timeline.layout.flex = "1 0 200px"
+        self.show_code = make(widgets.ToggleButton, "Show the code", icon="code")
+        self.listing = widgets.HTML()
 
-        inputs = widgets.HBox([widgets.Label("inputs"), *self.features.values()])
+        self.part = menu("by hand", [], 270)
+        self.dial = make(widgets.FloatSlider, "drag it", "250px", min=-8, max=8, step=0.05, readout=False)
+        self.number = make(widgets.FloatText, "or type it", "160px", step=0.1)
+
+        inputs = widgets.HBox(
+            [widgets.Label("inputs"), *self.features.values()], layout={"flex_flow": "wrap"}
+        )
         hidden = widgets.HBox([widgets.Label("hidden"), *self.layers])
         panel = [
             row(f["data"], f["noise"], f["held_out"], title="Data"),
             row(inputs, hidden, f["activation"], title="Network"),
             row(f["init"], f["rule"], f["batch_size"], f["weight_decay"], self.show_code, title="Training"),
+            row(self.part, self.dial, self.number, title="Change"),
         ]
+        buttons = self.play, self.step, self.replay, self.new_start
         self.box = widgets.VBox(
             [
                 row(self.preset, self.note),
                 widgets.VBox(panel).add_class("nnviz-panel"),
-                row(self.play, self.step, self.replay, self.new_start, f["learning_rate"], self.timeline),
+                row(*buttons, f["learning_rate"], self.timeline),
                 self.listing,
-                self.player,
                 widgets.HTML(STYLE, layout={"display": "none"}),
             ],
             layout={"max_width": "940px"},
         ).add_class("nnviz-controls")
 
-    def _label_play_button(self, change: Any) -> None:
-        self.play.description, self.play.icon = ("Pause", "pause") if change.new else ("Play", "play")
+    def offer(self, parts: dict[Part, str]) -> None:
+        """List the weights and biases, with none of them picked."""
+        editable = [(name, part) for part, name in parts.items() if part.layer]
+        self.part.options = [("pick here or in the picture", None), *editable]
+        self.part.index = 0
 
     def _hidden(self) -> tuple[int, ...]:
         return tuple(layer.value for layer in self.layers if layer.value)
@@ -132,4 +137,3 @@ class Controls:
                 layer.value = size
         self.fields["noise"].disabled = settings.data == OWN
         self.fields["batch_size"].disabled = settings.rule == "delta-bar-delta"
-        self.preset.value = next((name for name, (s, _) in PRESETS.items() if s == settings), CUSTOM)

@@ -1,14 +1,16 @@
-"""A playground run without the widgets. It is set up by the code that it shows, so the two cannot differ."""
+"""A playground run without the widgets. It runs the very code that it shows, so the two cannot differ."""
 
+import textwrap
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ...core import checks, datasets
+from ...core import datasets
 from ...core.checks import Array
+from ...core.network import Network
 from ...core.training import Training
 from .settings import DATA, FEATURES, OWN, RULES, Settings
+from .table import Table
 
 POINTS, MOST_MOMENTS = 300, 150
 SETUP = """\
@@ -22,87 +24,110 @@ def features(X):
 {data}
 {split}
 net = Network.random({sizes}, "{s.activation}", "{output}", init="{s.init}", seed={s.seed})
-learner = Training(net, *training, rule=rules.{rule}, batch_size={batch}, weight_decay={s.weight_decay})
-"""
-LOOP = """\
-for rate, epochs in {schedule}:
-    learner.learning_rate = rate
-    learner.advance(epochs)
-net = learner.network
+learner = Training(net, *training, learning_rate={s.learning_rate}, rule=rules.{rule},
+                   batch_size={batch}, weight_decay={s.weight_decay})
 """
 
 
-class Table:
-    """The user's own data, and the numbers that bring its inputs to about ±1 and its targets to 0 to 1."""
+class Part(NamedTuple):
+    """A unit and its bias or, with a `sender`, a connection into that unit. The inputs are layer 0."""
 
-    def __init__(self, X: ArrayLike, y: ArrayLike, names: Any = None) -> None:
-        self.X = checks.inputs(X, 2).copy()
-        self.t = checks.targets(y, len(self.X), 1).copy()
-        self.names = [str(name) for name in (getattr(X, "columns", []) if names is None else names)]
-        self.center, self.reach = [], []
-        for low, high in zip(self.X.min(0).tolist(), self.X.max(0).tolist()):
-            reach = (high - low) / 2 or abs(high) or 1.0
-            self.center.append(round((low + high) / 2, 2 - int(np.log10(reach) // 1)))  # easier to read
-            self.reach.append(float(f"{reach:.3g}"))
-        self.low, self.span = float(self.t.min()), float(np.ptp(self.t)) or 1.0
+    layer: int
+    unit: int
+    sender: int | None = None
+
+    def value(self, net: Network) -> float:
+        if self.sender is None:
+            return float(net.biases[self.layer - 1][self.unit])
+        return float(net.weights[self.layer - 1][self.unit, self.sender])
 
 
-class Moment(NamedTuple):
+class Stretch(NamedTuple):
+    rate: float
+    epochs: int
+
+    def code(self) -> str:
+        return f"learner.learning_rate = {self.rate}\nlearner.advance({self.epochs})\n"
+
+
+class Edit(NamedTuple):
+    part: Part
+    value: float
+
+    def code(self) -> str:
+        layer, unit, sender = self.part
+        place = (
+            f"biases[{layer - 1}][{unit}]" if sender is None else f"weights[{layer - 1}][{unit}, {sender}]"
+        )
+        return f"net = learner.network\nnet.{place} = {self.value}  # by hand\nlearner.network = net\n"
+
+
+class Moment:
     """All that is needed to show an epoch again, and to carry on from it."""
 
-    training: Training
-    schedule: tuple[tuple[float, int], ...]  # (learning rate, epochs) for each stretch so far
-    errors: list[float]  # mean squared: in training, and in validation if anything is held out
-    right: list[float]  # the shares on the right side of 0.5
+    def __init__(self, training: Training, history: list[Any], sets: list[tuple[Array, Array]]) -> None:
+        self.training, self.history, self.network = training, history, training.network
+        answers = [(self.network.predict(X), t) for X, t in sets]  # in training, and in any validation
+        self.errors = [float(np.mean((y - t) ** 2)) for y, t in answers]
+        self.right = [np.mean((y > 0.5) == t) for y, t in answers]
 
 
 class Session:
     def __init__(self, settings: Settings, table: Table | None = None) -> None:
         self.settings, self.table = settings, table if settings.data == OWN else None
-        self.classes = len(np.unique(self.table.t)) <= 2 if self.table else settings.data != "hills"
-        count = len(self.table.X) if self.table else POINTS
+        self.classes = [] if settings.data == "hills" else [0, 1]
+        self.low, self.span, count = 0.0, 1.0, POINTS
+        if table := self.table:
+            self.classes, self.low, self.span, count = table.classes, table.low, table.span, len(table.X)
         held = min(round(settings.held_out * count), count - 1)
-        share = settings.held_out if held < count - 1 else held / count
-        self.setup = self._write_setup(held and share, count - held)
-        names: dict[str, Any] = {"X": table.X, "t": table.t} if table else {}
+        share = settings.held_out if 0 < held < count - 1 else held / count
+        self.setup = self._write_setup(share, count - held)
+        names: dict[str, Any] = {"rows": table.rows} if table else {}
         exec(self.setup, names)
         self.features = names["features"]
         self.sets = [names[name] for name in ("training", "validation") if name in names]
         self.points = [X for X, _ in datasets.split(names["X"], names["t"], share)] if held else [names["X"]]
-        self.moments, self.position = [self._moment(names["learner"], ())], 0
+        self.moments, self.position = [Moment(names["learner"], [], self.sets)], 0
         self.earlier = np.empty((2, 0))  # the `curves` of the run before, to compare with
 
     def _write_setup(self, share: float, patterns: int) -> str:
-        s, table = self.settings, self.table
-        columns, pair = "X", "features(X), t"
+        s, table, pair = self.settings, self.table, "features(X), t"
         if table:
-            columns = f"(np.array(X, float, ndmin=2) - {table.center}) / {table.reach}"
-            pair, data = "features(X), scaled", "# X and t stand for your own inputs and targets.\n"
-            data += f"scaled = (np.array(t, float).reshape(-1, 1) - {table.low}) / {table.span}"
+            columns = f"(X - {table.center}) / {table.reach}"
+            data = f"X, t = np.hsplit(np.array(rows), [2])\nt = (t - {table.low}) / {table.span}"
         else:
-            data = f"X, t = datasets.{DATA[s.data]}({POINTS}, noise={s.noise})"
-        split = f"training, validation = datasets.split({pair}, {share})" if share else f"training = {pair}"
+            columns, data = "X", f"X, t = datasets.{DATA[s.data]}({POINTS}, noise={s.noise})"
         whole_set = s.rule == "delta-bar-delta" or (s.batch_size or patterns) >= patterns
         return SETUP.format(
             s=s,
             columns=columns,
             features=", ".join(FEATURES[name] for name in s.features),
             data=data,
-            split=split,
+            split=f"training, validation = datasets.split({pair}, {share})"
+            if share
+            else f"training = {pair}",
             sizes=[len(s.features), *s.hidden, 1],
             output="logistic" if self.classes else "linear",
             rule=RULES[s.rule],
             batch=None if whole_set else s.batch_size,
         )
 
-    def _moment(self, training: Training, schedule: Any) -> Moment:
-        net = training.network
-        misses = [np.abs(net.predict(X) - t) for X, t in self.sets]
-        return Moment(training, schedule, [(m**2).mean() for m in misses], [(m < 0.5).mean() for m in misses])
+    def code(self) -> str:
+        """It is a function with the data written in, so it reads none of a notebook's variables."""
+        steps = "".join(step.code() for step in self.now.history)
+        body = textwrap.indent(f"{self.setup}{steps}return learner.network\n", "    ")
+        if not self.table:
+            return f"def playground_run():\n{body}\nnet = playground_run()\n"
+        rows = "".join(f"    {row},\n" for row in self.table.rows.tolist())
+        return f"def playground_run(rows):\n{body}\nnet = playground_run([  # inputs and target\n{rows}])\n"
 
     @property
     def now(self) -> Moment:
         return self.moments[self.position]
+
+    @property
+    def epoch(self) -> int:
+        return self.now.training.epoch
 
     @property
     def diverged(self) -> bool:
@@ -110,18 +135,36 @@ class Session:
 
     def advance(self, epochs: int, rate: float) -> None:
         """Train on from the moment on show. After a rewind, this replaces the moments that came later."""
-        before, schedule = self.now.training, self.now.schedule
         if self.diverged:
             return
-        training = before.checkpoint()
-        training.learning_rate = rate
-        training.advance(epochs)
-        done = training.epoch - before.epoch
-        if schedule and schedule[-1][0] == rate:
-            schedule, done = schedule[:-1], done + schedule[-1][1]
-        self.moments[self.position + 1 :] = [self._moment(training, (*schedule, (float(rate), done)))]
-        if len(self.moments) > MOST_MOMENTS:  # forget the one that leaves the least gap on a log axis
-            places = np.log1p(self.curves()[0])
+        training, history = self._after(Stretch(float(rate), epochs)), self.now.history
+        done = training.epoch - self.epoch
+        if history and isinstance(history[-1], Stretch) and history[-1].rate == rate:
+            history, done = history[:-1], done + history[-1].epochs
+        self._keep(training, [*history, Stretch(float(rate), done)])
+
+    def run_to(self, epoch: int, rate: float) -> None:
+        """Keep moments on the way, evenly spaced on a log axis."""
+        while self.epoch < epoch and not self.diverged:
+            self.advance(min(max(1, self.epoch // 12), epoch - self.epoch), rate)
+
+    def edit(self, part: Part, value: float) -> None:
+        """Set one weight or bias. The moment before stays, to rewind to, and one drag makes one moment."""
+        change, history = Edit(part, float(value)), self.now.history
+        training = self._after(change)
+        if history and isinstance(history[-1], Edit) and history[-1].part == part:
+            history, self.position = history[:-1], self.position - 1
+        self._keep(training, [*history, change])
+
+    def _after(self, step: Stretch | Edit) -> Training:
+        training = self.now.training.checkpoint()
+        exec(step.code(), {"learner": training})
+        return training
+
+    def _keep(self, training: Training, history: list[Any]) -> None:
+        self.moments[self.position + 1 :] = [Moment(training, history, self.sets)]
+        if len(self.moments) > MOST_MOMENTS:  # forget an older one: that which leaves the least gap
+            places = np.log1p([moment.training.epoch for moment in self.moments[:-1]])
             del self.moments[1 + (places[2:] - places[:-2]).argmin()]
         self.position = len(self.moments) - 1
 
@@ -129,11 +172,8 @@ class Session:
         """Epochs for the next frame: one at first, when much happens, and later as many as fit in a frame."""
         training = self.now.training
         work = len(self.points[0]) * len(training.sizes) * (1 / training.batch_size + 0.01)
-        return max(1, min(training.epoch // 20, int(1500 / work), 50))
+        return max(1, min(self.epoch // 60, int(220 / work), 20))
 
     def curves(self) -> Array:
         """The epoch of each moment, and under it a row for each of its errors."""
         return np.array([(moment.training.epoch, *moment.errors) for moment in self.moments]).T
-
-    def code(self) -> str:
-        return self.setup + LOOP.format(schedule=list(self.now.schedule))

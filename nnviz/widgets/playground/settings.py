@@ -108,8 +108,8 @@ NOTES = {
     "diverged": "<b>Diverged.</b> The weights blew up in this epoch, so you see those from just before. "
     "Lower the learning rate, then rewind or replay this start.",
     "delta-bar-delta": "<b>Delta-bar-delta</b> takes the whole training set as its batch. It gives each "
-    "weight a rate of its own, so η only says where those rates begin.",
-    OWN: "<b>Your data.</b> The columns are scaled to about ±1. Targets with two values are taken as "
-    "classes, and any others as quantities, scaled to run from 0 to 1.",
-    "other": "Press Play. The learning rate can be dragged as it trains; other changes replay this start.",
+    "weight a rate of its own, which starts from η, and starts over when you drag η.",
+    OWN: "<b>Your data.</b> The network sees the columns scaled to about ±1, and the targets to 0 to 1. "
+    "Targets with two values are classes, and any others are quantities. A preset keeps your data.",
+    "other": "Press Play. The learning rate can be dragged as it trains; other settings replay this start.",
 }
