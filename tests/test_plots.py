@@ -116,3 +116,62 @@ def test_epochs_have_plain_ticks_and_keep_an_earlier_log_axis(scale, labels):
     run = train(Network.random([2, 1], seed=0), *datasets.xor(), epochs=2000)
     ax = plots.error_curves(run, ax=plots.error_curves(run, log_epochs=scale == "log"))
     assert labels <= {label.get_text() for label in ax.get_xticklabels()}
+
+
+@pytest.mark.parametrize(("targets", "level"), [([0, 1], 0.5), ([-0.8, 0.8], 0), (None, 0)])
+def test_the_line_lies_halfway_between_the_targets(targets, level):
+    net = Network([[[1, 1]]], [[-1]], "tanh")
+    ax = plots.decision_surface(net, [[0, 0], [1, 1]], targets)
+    assert_allclose(net.predict(ax.lines[0].get_xydata()), level, atol=1e-3)
+    assert len(ax.lines[0].get_xydata())
+
+
+@pytest.mark.parametrize(("classes", "present"), [(3, [1, 2]), (12, range(12))])
+def test_markers_match_their_regions(classes, present):
+    angles = 2 * np.pi * np.arange(classes) / classes
+    spots = np.column_stack([np.cos(angles), np.sin(angles)])
+    net = Network([spots], [np.zeros(classes)], "softmax")
+    ax = plots.decision_surface(net, spots[list(present)], np.eye(classes)[list(present)])
+    markers = [matplotlib.colors.to_rgb(line.get_color()) for line in ax.lines[1:]]
+    regions = [ax.images[0].to_rgba(k)[:3] for k in present]
+    assert_allclose(regions, 0.65 + 0.35 * np.array(markers))
+    assert len(set(markers)) == len(present)
+
+
+def test_a_frame_names_the_axes_and_may_come_in_any_order():
+    frame = pd.DataFrame(X * [1, 3], columns=["$a", "b$"])
+    net = train(examples.worked(), frame, y, epochs=1).network
+    ax = plots.decision_surface(net, frame[["b$", "$a"]], y)
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("$a", "b$")
+    assert ax.lines[1].get_xydata().tolist() == [[1, 3], [0, 0]]
+    assert plots.patterns(frame, y).get_xlabel() == "$a"
+
+
+def test_a_run_is_shown_in_its_own_loss():
+    run = train(examples.worked(), X, y, loss="cross_entropy", epochs=5, snapshots=True)
+    own, named = (plots.error_landscape(run.network, X, y, path=run, **k) for k in ({}, {"loss": run.loss}))
+    assert_allclose(own.collections[0].levels, named.collections[0].levels)
+    assert own.child_axes[0].get_ylabel() == plots.error_curves(run).get_ylabel() == "total cross-entropy"
+    ax = plots.error_curves({"a": run, "b": RUN})
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == [
+        "a (cross-entropy)",
+        "b (squared error)",
+    ]
+    assert "cross-entropy" in ax.get_ylabel() and "squared" in ax.get_ylabel()
+
+
+@pytest.mark.parametrize("rate", [1e200, [1e200, 1e201]])
+def test_a_run_that_was_nan_at_once_has_a_picture(rate):
+    run = train(Network.random([2, 3, 1], "linear", seed=0), X, y, learning_rate=rate)
+    ax = plots.error_curves(run, log=True, log_epochs=True)
+    ax.figure.canvas.draw()
+    assert "diverged" in ax.get_legend().get_texts()[0].get_text()
+
+
+def test_solved_curves_count_the_failures():
+    options = {"shuffle": False, "epochs": 1300, "target_error": 0.05}
+    run = train(examples.worked(), X, y, learning_rate=[0.01, 0.5, 0.5, 1], **options)
+    (curve,) = plots.solved_curves({"a": run}).lines
+    assert curve.get_xydata().tolist() == [[1, 0], [645, 25], [1264, 75], [1300, 75]]
+    with pytest.raises(ValueError, match="target_error"):
+        plots.solved_curves(RUN)

@@ -12,7 +12,7 @@ from .parameters import parameter_count
 from .rules import Adam, DeltaBarDelta, Momentum, Rule
 
 LARGEST_RATE, LARGEST_ADAM_RATE = 0.5, 0.01
-LARGEST_COLUMN = 10  # for the root of its mean square
+LARGEST_COLUMN = 10
 
 
 def epochs(net: Network, patterns: int, batch_size: int) -> int:
@@ -21,14 +21,20 @@ def epochs(net: Network, patterns: int, batch_size: int) -> int:
     return int(np.clip(160_000 / work, 10, 5000))
 
 
-def rate_and_rule(net: Network, X: Array, loss: str, rule: Rule, batch_size: int) -> tuple[Array, Rule]:
+def rate_and_rule(
+    net: Network, X: Array, t: Array, loss: str, rule: Rule, batch_size: int
+) -> tuple[Array, Rule]:
     """For each network, a rate at which one pattern's update removes at most a fifth of an output's miss."""
     rate = 0.2 / np.maximum(sensitivity(net, X, loss), 1e-9)
+    if len(net.sizes) > 2:
+        # Outputs steeper than a logistic chase each pattern, and the hidden weights leak away (lesson 06).
+        steepest = np.nanmax(np.abs(net.output_activation.derivative(np.linspace(-2, 2, 9))))
+        if steepest > 0.25:
+            rate = np.minimum(rate, 0.016 / steepest**2)
+        rate = rate / max(1, _size(t).max()) ** 1.5  # large targets need large weights, which are sensitive
     rate = rate * min(np.sqrt(batch_size), 4)  # a mean over several patterns is steadier than any one
     if isinstance(rule, Momentum):
-        rate = rate * (
-            1 - np.asarray(rule.momentum)
-        )  # repeating a change makes it 1 / (1 − m) times as large
+        rate = rate * (1 - np.asarray(rule.momentum))  # repeats make a change 1 / (1 − m) times as large
     rate = np.minimum(rate, LARGEST_ADAM_RATE if isinstance(rule, Adam) else LARGEST_RATE)
     rate = np.vectorize(lambda value: float(f"{value:.2g}"))(rate)  # a number that one might have typed
     if isinstance(rule, DeltaBarDelta):  # or its first increase would swamp a small rate
@@ -54,6 +60,11 @@ def sensitivity(net: Network, X: Array, loss: str) -> Any:
     return largest
 
 
+def _size(table: Array) -> Array:
+    """The root of each column's mean square."""
+    return np.sqrt((table**2).mean(0))
+
+
 def _sample(X: Array) -> Array:
     """Forty patterns from the largest to the smallest, so that an outlier is not missed."""
     by_size = np.argsort(np.einsum("ij,ij->i", X, X))
@@ -64,7 +75,7 @@ def _sample(X: Array) -> Array:
 def check_scale(net: Network, X: Array, t: Array) -> None:
     """Refuse data on a scale at which units saturate or die, whatever the rate."""
     anyway = "To train on it as it is, name a learning_rate."
-    size = np.sqrt((X**2).mean(0))
+    size = _size(X)
     net_inputs = _sample(X) @ net.weights[0].T
     many_at_once = size.max() > 3 and np.median(np.abs(net_inputs)) > 6
     if size.max() > LARGEST_COLUMN or many_at_once:
@@ -75,10 +86,11 @@ def check_scale(net: Network, X: Array, t: Array) -> None:
             "that it feeds. Scale the inputs to about ±1, as (X - X.mean(0)) / X.std(0) does, or divide "
             f"pixels by the brightest. {anyway}"
         )
-    if len(net.sizes) > 2 and np.sqrt((t**2).mean(0)).max() > LARGEST_COLUMN:
+    too_narrow = 0 < np.ptp(t) < 0.1 and not net.output_activation.bounded
+    if len(net.sizes) > 2 and (too_narrow or _size(t).max() > LARGEST_COLUMN):
         raise ValueError(
-            f"The targets run from {t.min():,g} to {t.max():,g}, and misses that large swamp the hidden "
-            "units. Scale them to about ±1, as (t - t.mean(0)) / t.std(0) does, and scale the answers back. "
+            f"The targets run from {t.min():,g} to {t.max():,g}, a scale that hidden units learn badly. "
+            "Bring them to about ±1, as (t - t.mean(0)) / t.std(0) does, and scale the answers back. "
             f"{anyway}"
         )
 

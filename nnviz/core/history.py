@@ -1,5 +1,6 @@
 """What a run records as it goes: the errors of every epoch, and snapshots of the weights."""
 
+import copy
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -40,6 +41,11 @@ class History:
         if held_out is not None:
             self.errors[1, self.epochs, columns] = held_out
         self.epochs += 1
+
+    def without_errors(self) -> "History":
+        other = copy.copy(self)
+        other.errors, other.epochs, other.snapshots = self.errors[:, :0].copy(), 0, dict(self.snapshots)
+        return other
 
     def snapshot_due(self, epoch: int) -> bool:
         return bisect_right(self.wanted, epoch) > len(self.snapshots)

@@ -66,7 +66,7 @@ class Training:
         if self.guarded:
             defaults.check_scale(net, self.X, self.t)
         if learning_rate is None:
-            learning_rate, rule = defaults.rate_and_rule(net, self.X, loss, rule, self.batch_size)
+            learning_rate, rule = defaults.rate_and_rule(net, self.X, self.t, loss, rule, self.batch_size)
         self._rate = _column(learning_rate)
         rules.try_out(rule, self._rate, (count, width))
         self.rule: Any = rule.map(_column) if isinstance(rule, BuiltInRule) else rule
@@ -74,9 +74,8 @@ class Training:
 
         rows = np.broadcast_to(net.parameters, (count, width))
         self.parameters = arrange(rows, len(net.sizes), self.batch_size)
-        ordinary_error = (self.t**2).sum() + np.nan_to_num(
-            total_error(net, self.X, self.t, self.score), posinf=0
-        )
+        first_error = np.nan_to_num(total_error(net, self.X, self.t, self.score), posinf=0)
+        ordinary_error = first_error + (self.t**2).sum()
         self.stopping = Stopping(rows, ordinary_error, options.target_error(target_error), patience)
         self.history = History(count, width, validation is not None, snapshots)
         self._take_snapshot()
@@ -171,9 +170,7 @@ class Training:
             raise ValueError(f"Give one learning rate, or one for each of the {self.count or 1} network(s).")
         old, self._rate = self._rate, _column(checks.setting("learning_rate", value))
         self.guarded = False
-        if (
-            isinstance(self.rule, rules.DeltaBarDelta) and self.state
-        ):  # its own rates start over from a new one
+        if isinstance(self.rule, rules.DeltaBarDelta) and self.state:  # its own rates start over
             old, new = (_rows(rate, self.stopping.members) for rate in (old, self._rate))
             self.state["rates"] = np.where(old == new, self.state["rates"], new)
 
@@ -195,14 +192,8 @@ class Training:
 
     def checkpoint(self) -> "Training":
         """A quick copy to carry on from, without the errors so far. `copy.deepcopy` keeps those too."""
-        history = copy.copy(self.history)
-        history.errors, history.epochs, history.snapshots = (
-            history.errors[:, :0].copy(),
-            0,
-            dict(history.snapshots),
-        )
         shared = {id(part): part for part in (self.start, self.X, self.t, self.validation)}
-        return copy.deepcopy(self, shared | {id(self.history): history})
+        return copy.deepcopy(self, shared | {id(self.history): self.history.without_errors()})
 
     def result(self, copy_errors: bool = True) -> Run:
         """The run so far. Its errors are a copy, since training goes on to use the record."""

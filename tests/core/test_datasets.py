@@ -39,3 +39,16 @@ def test_one_hot_matches_pandas():
     for form in (labels, labels.tolist(), labels.to_frame(), labels.astype("category")):
         assert_array_equal(datasets.one_hot(form), pd.get_dummies(labels))
     assert datasets.one_hot([2], classes=range(4)).tolist() == [[0, 0, 1, 0]]
+
+
+def test_one_hot_counts_a_class_once():
+    assert_array_equal(datasets.one_hot(list("abc"), classes=list("aabbcc")), np.eye(3))
+    assert datasets.one_hot([2, "two", 2]).tolist() == [[1, 0], [0, 1], [1, 0]]
+
+
+def test_one_hot_takes_tensors_by_their_values():
+    torch = pytest.importorskip("torch", reason="`make frameworks` installs PyTorch")
+    labels = torch.tensor([0, 1, 1])
+    for form in (labels, list(labels)):
+        assert datasets.one_hot(form).tolist() == [[1, 0], [0, 1], [0, 1]]
+        assert datasets.one_hot(form, classes=form).tolist() == [[1, 0], [0, 1], [0, 1]]

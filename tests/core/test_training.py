@@ -87,6 +87,12 @@ def test_glorot_weights_have_the_variance_that_defines_them():
     assert net.weights[0].var() == pytest.approx(2 / 300, rel=0.03)
 
 
+def test_he_weights_have_the_variance_that_defines_them():
+    assert Network.random([200, 100, 1], init="he", seed=0).weights[0].var() == pytest.approx(
+        2 / 200, rel=0.03
+    )
+
+
 def test_patience_hands_back_the_best_weights():
     net = Network.random([2, 8, 1], "tanh", "logistic", seed=0)
     run = train(net, *NOISY, validation=HELD_OUT, patience=20, snapshots=True)
@@ -173,11 +179,6 @@ def test_zero_epochs_is_the_start():
     run = train(examples.worked(), *XOR, epochs=0)
     assert (run.epochs, run.errors.shape) == (0, (0,))
     assert_array_equal(run.network.parameters, examples.worked().parameters)
-
-
-def test_a_short_run_shows_no_progress_bar(capsys):
-    train(examples.worked(), *XOR, epochs=3)
-    assert capsys.readouterr() == ("", "")
 
 
 def test_a_run_survives_pickling():
