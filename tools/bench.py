@@ -30,7 +30,7 @@ def seconds(work: Callable[[], object]) -> tuple[float, float]:
 def ratio(theirs: Sequence[float], ours: Sequence[float]) -> str:
     processor, clock = (a / b for a, b in zip(theirs, ours))
     shown = [f"{r:.2g}×" if r < 1 else f"{r:.1f}×" for r in (processor, clock)]
-    return shown[0] + f" ({shown[1]} by the clock)" * (clock < 0.9 * processor)
+    return f"{shown[0]} ({shown[1]} by the clock)" if clock < 0.9 * processor else shown[0]
 
 
 def peak_megabytes(work: Callable[[], object]) -> float:
@@ -73,7 +73,7 @@ def lessons() -> None:
 
 
 def main(sections: list[str]) -> None:
-    for section in sections or ["training", "plots", "diagrams", "imports", "lessons", "sliders"]:
+    for section in sections or ["training", "autodiff", "plots", "diagrams", "imports", "lessons", "sliders"]:
         print(f"\n## {section.capitalize()}\n")
         if section in ("imports", "lessons"):
             globals()[section]()

@@ -68,7 +68,15 @@ def jax_first_call(epochs: int, count: int) -> object:
 
 def digits_nnviz(pixels: Any, labels: Any) -> object:
     net = Network.random([64, 32, 10], "logistic", "softmax", init="glorot", seed=0)
-    return train(net, pixels, datasets.one_hot(labels), loss="cross_entropy", batch_size=32, epochs=50)
+    return train(
+        net,
+        pixels,
+        datasets.one_hot(labels),
+        learning_rate=0.5,
+        loss="cross_entropy",
+        batch_size=32,
+        epochs=50,
+    )
 
 
 def cases() -> dict[str, dict[str, Callable[[], object]]]:

@@ -64,8 +64,9 @@ class Run:
         count, solved = f"{len(self.epochs):,}", self.epochs[self.converged]
         if self.target_error is None:
             parts = [f"{count} trained"]
-            if not self.diverged.all():
-                parts.append(f"median error {np.median(self.final_error[~self.diverged]):.3g}")
+            sound = np.broadcast_to(self.final_error, self.diverged.shape)[~self.diverged]
+            if len(sound):
+                parts.append(f"median error {np.median(sound):.3g}")
         else:
             parts = [f"{len(solved):{len(count)},} of {count} solved"]
             if len(solved):

@@ -46,13 +46,14 @@ def try_rates(
     """Train every start at every rate, all at once: `{rate: run}`. The options are those of `train`."""
     if "learning_rate" in options:
         raise ValueError("try_rates takes its learning rates from `rates`. Leave out learning_rate.")
-    listed = list(dict.fromkeys(np.atleast_1d(rates if np.isscalar(rates) else list(rates)).tolist()))
+    listed = list(dict.fromkeys(rates if isinstance(rates, Iterable) else [rates]))
     checks.setting("rates", listed)
     shared = {"weight_decay": options.get("weight_decay"), **rules.settings(options.get("rule"))}
     if any(np.ndim(value) for value in shared.values()):
         raise ValueError("try_rates varies the rate alone. Give every other setting as one number.")
     count = starts.count or 1
     checks.afford(3.0 * starts.parameters.size * len(listed), "Use fewer starts or rates.")
+    listed = [rate.item() if isinstance(rate, np.generic) else rate for rate in listed]  # these print better
     copies = starts.with_parameters(np.tile(starts.parameters, (len(listed), 1)))
     run = train(copies, X, t, learning_rate=np.repeat(listed, count), **options)
     if starts.count is None:
