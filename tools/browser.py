@@ -105,7 +105,7 @@ def write_notebook(folder: Path, *sources: str) -> Path:
 
 
 @contextmanager
-def _server(folder: Path) -> Iterator[str]:
+def serve(folder: Path) -> Iterator[str]:
     """Serve `folder` on loopback, with a token and with settings of its own. Yields a URL to format."""
     home, token = folder / ".jupyter", secrets.token_hex(16)
     for name, settings in SETTINGS.items():
@@ -147,7 +147,7 @@ def open_notebook(
     executable = chromium()
     with (
         tempfile.TemporaryDirectory() as folder,
-        _server(Path(folder)) as url,
+        serve(Path(folder)) as url,
         sync_playwright() as playwright,
     ):
         shutil.copy(notebook, folder)
@@ -175,6 +175,20 @@ def run_all(page: Page) -> None:
     wait_for_kernel(page)
     page.wait_for_function("!document.body.innerText.includes('Loading widget')", polling=100)
     page.wait_for_timeout(1000)
+
+
+def command(page: Page, name: str, cell: int | None = None) -> None:
+    """Give one of JupyterLab's commands, with this cell selected."""
+    page.evaluate(
+        """async ([name, cell]) => {
+          const notebook = [...jupyterapp.shell.widgets('main')].find(widget => widget.sessionContext);
+          jupyterapp.shell.activateById(notebook.id);
+          if (cell !== null) notebook.content.activeCellIndex = cell;
+          notebook.content.deselectAll();
+          await jupyterapp.commands.execute(name);
+        }""",
+        [name, cell],
+    )
 
 
 def sliders(page: Page) -> list[Locator]:

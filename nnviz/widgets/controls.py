@@ -35,10 +35,16 @@ class Slider(AnyWidget, widgets.SelectionSlider):
         return traits | {"labels": list(self._options_labels)}
 
 
-def _label(value: float) -> str:
-    value = round(value, 10) + 0  # linspace leaves crumbs like 2e-16 where 0 belongs
-    text = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-    return text.replace("-", "−")
+def _labels(values: list[float]) -> list[str]:
+    """Three digits, or as many as tell the values apart."""
+    crumb = 1e-14 * max(map(abs, values))  # linspace leaves such things as 2e-16 where 0 belongs
+    if min(values) < 0 < max(values) < np.inf:
+        values = [value if abs(value) > crumb else 0 for value in values]
+    for digits in range(3, 16):
+        texts = [f"{v:,.0f}" if abs(v) >= 10 ** (digits - 1) else f"{v + 0:.{digits}g}" for v in values]
+        if len(set(texts)) == len(set(values)):
+            break
+    return [text.replace("-", "−") for text in texts]
 
 
 def slider(
@@ -58,7 +64,7 @@ def slider(
     values = [value.item() if isinstance(value, np.generic) else value for value in values]
     if not values:
         raise ValueError(f"The slider {label!r} has no values. Give it some, such as np.linspace(0, 1, 21).")
-    numeric = all(isinstance(value, int | float) for value in values)
+    numeric = all(type(value) in (int, float) for value in values)
     if start is None:
         first = 0
     elif numeric:
@@ -68,7 +74,7 @@ def slider(
     else:
         raise ValueError(f"The slider {label!r} cannot start at {start!r}. Choose one of {values}.")
     if labels is None:
-        labels = map(_label if numeric else str, values)
+        labels = _labels(values) if numeric else values
     labels = [str(text) for text in labels]
     if len(labels) != len(values):
         raise ValueError(f"The slider {label!r} has {len(values)} values and {len(labels)} labels.")

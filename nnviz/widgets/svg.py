@@ -47,6 +47,7 @@ class FragmentRenderer(RendererSVG):
     _clipd: dict[Any, Any]
     _hatchd: dict[Any, Any]
     _markers: dict[Any, Any]
+    _glyph_map: dict[Any, Any]
 
     def __init__(self, width: float, height: float) -> None:
         self.text, self.smooth, self.ids = io.StringIO(), True, 0
@@ -57,7 +58,7 @@ class FragmentRenderer(RendererSVG):
         self.text.seek(0)
         self.text.truncate()
         self.ids = self._path_collection_id = 0
-        self._clipd, self._hatchd, self._markers = {}, {}, {}
+        self._clipd, self._hatchd, self._markers, self._glyph_map = {}, {}, {}, {}
         if isinstance(artist, AxesImage) and np.size(artist.get_array()) <= 256 * 256:
             self._draw_unsampled(artist)
         else:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.text import Text
 from numpy.testing import assert_allclose
@@ -32,9 +33,48 @@ def test_the_picture_shows_the_run_that_train_gives():
         alone = train(examples.worked(), *XOR, learning_rate=0.7, epochs=live.controls["epoch"].value)
         shown = " ".join(texts(live))
         assert all(number(value) in shown for value in alone.network.parameters)
-        assert f"η = 0.7   error {number(alone.errors[-1], 3)}" in shown
+        assert f"η = 0.7   error {number(alone.network.error(*XOR), 3)}" in shown
         heat = live.axes[1].images[0].get_array()
         assert_allclose(heat[32, 32], alone.network.predict([0.5, 0.5]).item(), atol=0.02)
+
+
+def test_the_title_describes_the_network_on_show():
+    net = examples.worked()
+    live = learning_rate_slider(net, *XOR, shuffle=False, epochs=10)
+    rate, epoch = live.controls["member"], live.controls["epoch"]
+    rate.label = "20"
+    trained = train(net, *XOR, learning_rate=20, epochs=10, shuffle=False).network
+    by_hand = ((trained.predict(XOR[0]).ravel() - XOR[1].ravel()) ** 2).sum()
+    assert live.axes[0].get_title() == f"η = 20   error {by_hand:.3f}"
+    epoch.index = 0
+    for rate.index in (0, 20, 40):
+        assert live.axes[0].get_title().endswith(f"error {net.error(*XOR):.3f}")
+
+
+@pytest.mark.parametrize("scale", [1, 9])
+def test_it_starts_at_the_rate_that_train_picks_with_room_on_both_sides(scale):
+    X = scale * np.linspace(-1, 1, 12)[:, None]
+    net = Network.random([1, 8, 1], "relu", output_activation="linear", seed=0)
+    live = learning_rate_slider(net, X, t=np.sin(X), epochs=5)
+    member = live.controls["member"].value
+    assert live.rates[member] == train(net, X, np.sin(X), epochs=5).learning_rate < 0.5
+    assert 5 < member < len(live.rates) - 5
+
+
+def test_a_frame_gives_its_names_and_is_matched_by_them():
+    frame = pd.DataFrame(XOR[0], columns=["$cost$", "age"])
+    net = train(examples.worked(), frame, XOR[1], epochs=1).network
+    straight, swapped = (learning_rate_slider(net, X, XOR[1], epochs=5) for X in (frame, frame.iloc[:, ::-1]))
+    assert straight.canvas.frame() == swapped.canvas.frame()
+    fresh = learning_rate_slider(examples.worked(), frame, XOR[1], epochs=5)
+    assert fresh.run.network.columns == net.columns
+    assert "".join(fresh.canvas.frame()).count(">$cost$<") == 2  # an axis label and a unit's name
+
+
+def test_sorted_rows_keep_both_classes_in_the_picture():
+    X = np.sort(np.random.default_rng(0).normal(size=(5000, 2)), axis=0)
+    live = learning_rate_slider(examples.worked(), X, X[:, 0] > 0, rates=[0.5], epochs=1, batch_size=None)
+    assert sum(len(dots.get_xdata()) > 900 for dots in live.axes[1].lines) == 2
 
 
 def test_a_diverged_run_says_so():
