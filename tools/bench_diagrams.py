@@ -3,9 +3,11 @@
 import io
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import networkx as nx
 import numpy as np
+import torch
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -16,17 +18,32 @@ INCHES, DPI = (8, 6), 100
 MOST_LABELS = 1000  # networkx is spared the numbers beyond this
 
 
-def with_nnviz(net: Network, ax: Axes) -> None:
+class TorchNet(torch.nn.Module):
+    """3-5-2, written as tutorials write it. nnviz has to copy it and run it to find its layers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hidden, self.output = torch.nn.Linear(3, 5), torch.nn.Linear(5, 2)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return torch.sigmoid(self.output(torch.relu(self.hidden(x))))
+
+
+def with_nnviz(net: Network | TorchNet, ax: Axes) -> None:
     """The defaults: biases, a key, the numbers that fit, and wide layers shortened."""
     draw(net, ax=ax)
 
 
-def with_networkx(net: Network, ax: Axes) -> None:
+def with_networkx(net: Network | TorchNet, ax: Axes) -> None:
     """Color for sign, width for size and a number on each edge. No biases, key or arrowheads."""
-    graph = nx.Graph()
-    for k, weights in enumerate(net.weights):
+    if isinstance(net, TorchNet):
+        matrices = [layer.weight.detach().numpy() for layer in (net.hidden, net.output)]
+    else:
+        matrices = list(net.weights)
+    graph, sizes = nx.Graph(), [matrices[0].shape[1], *map(len, matrices)]
+    for k, weights in enumerate(matrices):
         graph.add_weighted_edges_from(((k, i), (k + 1, j), w) for (j, i), w in np.ndenumerate(weights))
-    places = {(k, i): (k, n / 2 - i) for k, n in enumerate(net.sizes) for i in range(n)}
+    places = {(k, i): (k, n / 2 - i) for k, n in enumerate(sizes) for i in range(n)}
     values = nx.get_edge_attributes(graph, "weight")
     colors = [style.WARM if w > 0 else style.BLUE for w in values.values()]
     widths = [0.7 + abs(w) for w in values.values()]
@@ -36,7 +53,7 @@ def with_networkx(net: Network, ax: Axes) -> None:
     ax.set_axis_off()
 
 
-def build_and_save(drawer: Callable[[Network, Axes], None], net: Network) -> bytes:
+def build_and_save(drawer: Callable[[Any, Axes], None], net: Network | TorchNet) -> bytes:
     figure, file = Figure(figsize=INCHES, dpi=DPI), io.BytesIO()
     drawer(net, figure.add_axes((0, 0, 1, 1)))
     figure.savefig(file, format="png", dpi=DPI)
@@ -45,10 +62,10 @@ def build_and_save(drawer: Callable[[Network, Axes], None], net: Network) -> byt
 
 def cases() -> dict[str, dict[str, Callable[[], object]]]:
     drawers = {"nnviz": with_nnviz, "networkx": with_networkx}
+    torch.manual_seed(0)
+    nets: dict[str, Any] = {"-".join(map(str, sizes)): Network.random(sizes, seed=0) for sizes in SIZES}
+    nets["3-5-2, a PyTorch class"] = TorchNet()
     return {
-        "-".join(map(str, sizes)): {
-            name: partial(build_and_save, drawer, Network.random(sizes, seed=0))
-            for name, drawer in drawers.items()
-        }
-        for sizes in SIZES
+        work: {name: partial(build_and_save, drawer, net) for name, drawer in drawers.items()}
+        for work, net in nets.items()
     }

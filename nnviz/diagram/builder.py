@@ -37,7 +37,7 @@ class Diagram:
             raise ValueError(
                 "Expected two or more layers, and no weights leaving the last: add another layer."
             )
-        spec = Spec([], [], names=[names for _, names, _ in self.layers])
+        spec = Spec([], [], names={k: names for k, (_, names, _) in enumerate(self.layers)})
         for k, ((n, _, rows), (receiving, _, _)) in enumerate(zip(self.layers, self.layers[1:])):
             rows = blank(receiving, n) if rows is None else rows
             if len(rows) != receiving:
@@ -47,7 +47,7 @@ class Diagram:
                 )
             spec.weights.append(rows[:, :n])
             spec.biases.append(rows[:, n] if rows.shape[1] > n else blank(receiving))
-        spec.names = names_of(spec, None)
+        names_of(spec, None)  # refuses too many or too few
         return spec
 
     def draw(self, *, ax: Axes | None = None, **options: Any) -> Axes:

@@ -1,11 +1,14 @@
 """Slide each number along its edge to a clear spot, and cut the gap for it. Lengths are in points."""
 
+from typing import Any
+
 import numpy as np
 
 from ..core.checks import Array
 
 AIR = 2.5  # between a number and the ends of its edge, which must not pass for a minus sign
 STOPS = np.linspace(0.06, 0.94, 67)  # the places along an edge that a number may take
+BATCH = 256  # lines that are cut at a time, so that memory stays small
 
 
 def apart(centers: Array, halves: Array, other_centers: Array, other_halves: Array) -> Array:
@@ -20,39 +23,43 @@ def from_circles(centers: Array, halves: Array, units: Array, radius: float) -> 
     return np.sqrt((x * x + y * y).min(-1)) - radius
 
 
-def clearance(spots: Array, halves: Array, lines: Array, widths: Array) -> Array:
-    """How far a box at each spot of each edge is from the nearest other edge: (edges, stops)."""
+def clearance(spots: Array, halves: Array, own: Any, lines: Array, widths: Array) -> Array:
+    """How far each box, at each of its spots, is from the nearest line but its `own`: (boxes, stops)."""
     along = lines[:, 1] - lines[:, 0]
     normals = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
     reach = halves @ np.abs(normals).T + widths / 2
-    np.fill_diagonal(reach, -np.inf)
-    return (np.abs(spots @ normals.T - (lines[:, 0] * normals).sum(1)) - reach[:, None]).min(2)
+    reach[np.arange(len(own)), own] = -np.inf
+    offsets = (lines[:, 0] * normals).sum(1)
+    return np.array([(np.abs(at @ normals.T - offsets) - near).min(1) for at, near in zip(spots, reach)])
 
 
 def place(spots: Array, halves: Array, space: Array, ranks: Array) -> Array:
     """A center for each number, or NaN, given the `space` around it at each of its `spots`."""
-    wanted, free = (halves[:, 0] > 0) & (ranks >= 0), space > 0
+    free = space > 0
     # Numbers read best in a column, so each keeps as near as it can to the stop that suits the most.
     comfort = np.where(free, 8 + np.minimum(space, 16), 0)
-    column = STOPS[np.argmax(comfort[wanted].sum(0) - 4 * np.abs(STOPS - 0.47))]
+    column = STOPS[np.argmax(comfort.sum(0) - 4 * np.abs(STOPS - 0.47))]
     costs = np.where(free, 12 * np.abs(STOPS - column) - np.minimum(space, 6), np.inf)
     attempts = []
     for order in (np.argsort(-ranks, kind="stable"), np.argsort(free.sum(1), kind="stable")):
         centers, cost = np.full((len(spots), 2), np.nan), costs.copy()
-        for n in order[(wanted & free.any(1))[order]]:
+        for n in order[free[order].any(1)]:
             if cost[n].min() < np.inf:
                 centers[n] = spots[n, cost[n].argmin()]
                 cost[apart(spots, halves[:, None], centers[n], halves[n] + (6, 0.5)) < 0] = np.inf
         attempts.append(centers)
-        if not np.isnan(centers[wanted]).any():
+        if not np.isnan(centers).any():
             return centers
-        if not free[wanted].any(1).all():
+        if not free.any(1).all():
             break  # some number fits nowhere, so it is no use letting the most cramped choose first
     return attempts[0]
 
 
 def cut(lines: Array, centers: Array, halves: Array) -> list[list[Array]]:
     """The pieces of each line that lie outside all the boxes."""
+    if len(lines) > BATCH:
+        batches = np.array_split(lines, len(lines) // BATCH + 1)
+        return [pieces for batch in batches for pieces in cut(batch, centers, halves)]
     start, along = lines[:, None, 0], lines[:, None, 1] - lines[:, None, 0]
     step = np.where(along == 0, 1e-9, along)
     middle, spread = (centers - start) / step, halves / np.abs(step)

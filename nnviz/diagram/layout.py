@@ -38,7 +38,7 @@ class Layout:
         radius = radius if size is None else min(radius, 0.5 * size[across] / most)
         margins, band, breadth = self._margins(radius)
         span = self._span(gaps, breadth, growth)
-        wanted = max(span[0] + margins[:, 0].sum(), KEY_WIDTH * self.small * bool(scene.key))
+        wanted = max(span[0] + margins[:, 0].sum(), KEY_WIDTH * self.small if scene.key else 0)
         width, height = (wanted, np.inf) if size is None else size
         key, self.floor = self._key(width, height, note)
         margins[0, 1] += self.floor
@@ -57,6 +57,7 @@ class Layout:
         spots, taken = self._unit_labels()
         spots += self._edge_labels(self.layers[ends[:, 0]], taken)
         self.left_out = [a for a, spot in zip(scene.labels, spots) if a.room and np.isnan(spot[0])]
+        self.left_out += scene.unplaced
         low, high = self.origin - margins[0], self.origin + self.span + margins[1]
         captions = self.centers[self.rows.cumsum() - 1]
         captions[:, across] = low[0] + band / 2 if self.up else high[1] - band / 2
@@ -81,9 +82,11 @@ class Layout:
         margins = reach.max(0) + PAD / 2
         ends = np.maximum([reach[0, 0], reach[-1, 1]], captions[[0, -1]])
         margins[:, self.along] = ends[:, self.along] + PAD
-        band = 2 * captions[:, self.across].max() + 2 * PAD * captions.any()
-        margins[1 - self.up, self.across] += band
-        return margins, band, reach[:, :, self.across].sum(1).max() + 0.3 * self.font
+        band = 2 * (captions[:, self.across].max() + PAD) if captions.any() else 0
+        margins[0 if self.up else 1, self.across] += band
+        named = any("name" in unit.outside for unit in self.scene.units)
+        gap = 1.3 if self.up and named else 0.3  # names side by side must not read as one
+        return margins, band, reach[:, :, self.across].sum(1).max() + gap * self.font
 
     def _span(self, gaps: Array, breadth: float, growth: float) -> Array:
         """The width and height from the first unit's center to the last's. The factors were set by eye."""
@@ -143,7 +146,7 @@ class Layout:
             for kind in unit.outside:
                 at, half = self._beside(unit, kind, self.radius)
                 at = at + center
-                clear: Any = (labels.apart(at, half, taken[:, 0], taken[:, 1]) > 0).all()
+                clear: Any = (labels.apart(at, half + (3, 0), taken[:, 0], taken[:, 1]) > 0).all()
                 clear &= labels.from_circles(at, half, self.centers, self.radius) > 0
                 clear &= (at >= half).all() and (at + half <= self.size).all()
                 spots.append(at if clear else NOWHERE)
@@ -153,15 +156,19 @@ class Layout:
     def _edge_labels(self, layers: Array, taken: Array) -> list[Array]:
         scene, centers = self.scene, np.full((len(layers), 2), np.nan)
         solid = np.array([edge.color != FAINT for edge in scene.edges], bool)  # faint edges give way
-        for k in {k for k, edge in zip(layers, scene.edges) if edge.labels and edge.rank >= 0}:
-            (chosen,) = np.nonzero((layers == k) & solid)
+        numbered = np.array([bool(edge.labels) for edge in scene.edges], bool)
+        widths = np.array([THICK if scene.steady else edge.width for edge in scene.edges])
+        for k in set(layers[numbered]):
+            (crowd,) = np.nonzero((layers == k) & solid)
+            (own,) = np.nonzero(numbered[crowd])
+            chosen = crowd[own]
             edges, lines = [scene.edges[n] for n in chosen], self.lines[chosen]
             halves = np.array([self._half(edge.labels) for edge in edges])
-            widths = np.array([THICK if scene.steady else edge.width for edge in edges])
             spots = lines[:, :1] + labels.STOPS[:, None] * (lines[:, 1:] - lines[:, :1])
             near = [u.layer in (k, k + 1) and u.index != ELLIPSIS for u in scene.units]
             space = labels.from_circles(spots, halves[:, None], self.centers[near], self.radius + 4)
-            space = np.minimum(space, labels.clearance(spots, halves + (1.2, 0), lines, widths) - 0.3)
+            from_edges = labels.clearance(spots, halves + (1.2, 0), own, self.lines[crowd], widths[crowd])
+            space = np.minimum(space, from_edges - 0.3)
             low, high = np.array([0, self.floor]), self.size.copy()  # nor may it reach past a layer
             low[self.along], high[self.along] = lines[0, :, self.along]
             space = np.minimum(space, (np.minimum(spots - low, high - spots) - halves[:, None]).min(2))
@@ -173,23 +180,24 @@ class Layout:
     def _key(self, width: float, height: float, note: bool) -> tuple[list[Array], float]:
         """Centers for the key's entries, flowed into centered rows, and for the note; then their height."""
         rows: list[list[tuple[float, float]]] = []
-        for line, label in self.scene.key:
+        entries = len(self.scene.key) - len(self.scene.notes)
+        for n, (line, label) in enumerate(self.scene.key):
             text = self.small * extent(label.room)[0]
-            whole = 1.03 * text + self.small * (SAMPLE * bool(line) + 1.2)
-            if not rows or sum(w for w, _ in rows[-1]) + whole > width:
+            whole = 1.03 * text + self.small * (1.2 + SAMPLE if line else 1.2)
+            if not rows or n >= entries or sum(w for w, _ in rows[-1]) + whole > width:
                 rows.append([])
             rows[-1].append((whole, text))
-        step = 1.5 * self.small
+        step, key_rows = 1.5 * self.small, len(rows) - len(self.scene.notes)
         spots: list[Array] = []
-        if step * len(rows) > height / 4:  # a thumbnail has no room for a key
-            rows, spots = [], [NOWHERE] * len(self.scene.key)
+        if step * key_rows > height / 4:  # a thumbnail has no room for a key, but keeps what is not drawn
+            rows, spots = rows[key_rows:], [NOWHERE] * entries
+        lines = len(rows) + 1 if note else len(rows)
         for n, row in enumerate(rows):
             right = (width - sum(whole for whole, _ in row)) / 2 - 0.6 * self.small
             for whole, text in row:
                 right += whole
-                spots.append(np.array([right - text / 2, step * (len(rows) + note - n - 0.4)]))
-        lines = len(rows) + note
-        return [*spots, np.array([width / 2, 0.6 * step])], step * (lines + 0.4) * bool(lines)
+                spots.append(np.array([right - text / 2, step * (lines - n - 0.4)]))
+        return [*spots, np.array([width / 2, 0.6 * step])], step * (lines + 0.4) if lines else 0
 
 
 def arrange(scene: Scene, size: Array | None) -> Layout:
@@ -200,8 +208,8 @@ def arrange(scene: Scene, size: Array | None) -> Layout:
         tries = [(font, growth) for growth in (1, 1.15, 1.3, 1.5, 1.75, 2.1, 2.5)]
     else:
         tries = [(font * shrink, 1) for shrink in (1, 0.9, 0.8)]
-    hopeful = numbered.max() <= CROWD and all(edge.rank >= 0 for edge in scene.edges)
-    for smaller, growth in tries * int(hopeful):
-        if not (layout := Layout(scene, size, smaller, False, growth)).left_out:
-            return layout
+    if numbered.max() <= CROWD and not scene.unplaced:
+        for smaller, growth in tries:
+            if not (layout := Layout(scene, size, smaller, False, growth)).left_out:
+                return layout
     return Layout(scene, size, 0.8 * font, True, 1.1)

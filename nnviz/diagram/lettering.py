@@ -1,7 +1,8 @@
-"""Measure and paint text from cached characters: laying out each number anew would be half of the work."""
+"""Find fonts for text and measure it. Paint numbers from cached outlines, which halves a diagram's time."""
 
 import re
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,85 +10,119 @@ from matplotlib import rcParams
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.cbook import is_math_text
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D
 
-LINE, LEADING, ASCENT, DESCENT = 1.16, 1.2, 0.76, 0.21  # room for a line, baseline to baseline; in font sizes
+LINE = 1.16  # the room for a line, in font sizes
+MIDDLE = 0.275  # from a line's baseline up to its middle
 SIMPLE = re.compile("[a-z0-9 .,:+−∇δ]+")  # characters that need no kerning or shaping
+# A word, with the space or sign after it. Chinese and Japanese may be broken after any character.
+WORD = re.compile(r"[^\s_/\u3000-\u9fff-]{1,40}[\s_/-]*|.")
+
+
+def wrap(text: str, width: int) -> str:
+    """Break lines between words, or after an underscore."""
+    lines = []
+    for paragraph in text.split("\n"):
+        lines.append("")
+        for word in WORD.findall(paragraph):
+            if lines[-1] and len(lines[-1] + word.rstrip()) > width:
+                lines.append("")
+            lines[-1] += word
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _style() -> tuple[str, ...]:
+    """The settings that choose matplotlib's font. What is cached for one style is wrong for another."""
+    return (*rcParams["font.family"], *rcParams["font.sans-serif"], *rcParams["font.serif"])
+
+
+def _has(family: Any, character: str) -> bool:
+    return bool(get_font(findfont(FontProperties(family=family))).get_char_index(ord(character)))
+
+
+@cache
+def _add_new_fonts() -> None:
+    """matplotlib lists the machine's fonts once, and misses those that are installed later."""
+    for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError):  # such as a font of colored bitmaps
+            fontManager.addfont(path)
 
 
 @lru_cache(4096)
-def _advance(character: str, font: FontProperties) -> float:
-    measure = text_to_path.get_text_width_height_descent
-    return measure(f"|{character}|", font, False)[0] - measure("||", font, False)[0]
+def _fallback(character: str, style: tuple[str, ...]) -> str | None:
+    """A family that has this character, if the style's own font does not."""
+    if character.isascii() or _has(rcParams["font.family"], character):
+        return None
+    if _has(["DejaVu Sans"], character):
+        return "DejaVu Sans"
+    _add_new_fonts()
+    upright = {font.name for font in fontManager.ttflist if font.style == "normal" and font.weight == 400}
+    names = sorted(upright, key=lambda name: ("Sans" not in name, "Mono" in name, name))
+    return next((name for name in names if "Last" not in name and _has([name], character)), None)
+
+
+def families(text: str) -> list[str]:
+    """The style's font families, followed by any others that `text` needs."""
+    style = _style()
+    others = [_fallback(character, style) for character in text]
+    return list(dict.fromkeys([*rcParams["font.family"], *filter(None, others)]))
 
 
 @lru_cache(4096)
-def _extent(text: str, math: bool, family: str) -> tuple[float, float]:
-    font, width, height = FontProperties(size=1), 0.0, 0.0
-    for line in text.splitlines():
+def _advance(text: str, style: tuple[str, ...]) -> float:
+    """How far `text` moves the pen, in font sizes. The bars make spaces at its ends count."""
+    font, measure = FontProperties(family=families(text), size=1), text_to_path.get_text_width_height_descent
+    return measure(f"|{text}|", font, False)[0] - measure("||", font, False)[0]
+
+
+@lru_cache(4096)
+def _extent(text: str, math: bool, style: tuple[str, ...]) -> tuple[float, float]:
+    width, height, lines = 0.0, 0.0, text.splitlines()
+    for line in lines:
         if math and is_math_text(line):
-            w, h, _ = text_to_path.get_text_width_height_descent(line, font, True)
+            w, h, _ = text_to_path.get_text_width_height_descent(line, FontProperties(size=1), True)
         else:
-            w, h = sum(_advance(character, font) for character in line), 0
-        width, height = max(width, w), height + max(h, LINE) + 0.12 * bool(height)
-    return width, height
+            w, h = sum(_advance(piece, style) for piece in (line if SIMPLE.fullmatch(line) else [line])), 0
+        width, height = max(width, w), height + max(h, LINE)
+    return width, height + 0.12 * len(lines[1:])
 
 
 def extent(text: str, math: bool = False) -> tuple[float, float]:
     """Width and height, in font sizes."""
-    return _extent(text, math, rcParams["font.family"][0])
+    return _extent(text, math, _style())
 
 
 @lru_cache(2048)
-def _glyph(character: str, font: FontProperties) -> tuple[Any, Any, float]:
-    """A character's outline and how far it moves the pen, in points."""
-    shape = Path([(0, 0)], [Path.MOVETO]) if character.isspace() else TextPath((0, 0), character, prop=font)
-    return shape.vertices, shape.codes, _advance(character, font)
+def _glyph(character: str, font: FontProperties, style: tuple[str, ...]) -> Path:
+    return Path([(0, 0)], [Path.MOVETO]) if character == " " else TextPath((0, 0), character, prop=font)
 
 
 @lru_cache(1024)
-def _outline(string: str, font: FontProperties, across: str, up: str) -> Path:
-    lines, size = string.split("\n"), font.get_size_in_points()
-    height = ASCENT + LEADING * (len(lines) - 1) + DESCENT
-    rise = {"top": 0, "center": height / 2, "bottom": height, "baseline": height - DESCENT}
-    baseline = rise.get(up, (height - DESCENT) / 2) - ASCENT
-    vertices, codes = [], []
-    for row, line in enumerate(lines):
-        glyphs = [_glyph(character, font) for character in line]
-        pen = -sum(glyph[2] for glyph in glyphs) * {"left": 0, "center": 0.5, "right": 1}[across]
-        for points, kinds, advance in glyphs:
-            vertices.append(points + (pen, size * (baseline - LEADING * row)))
-            codes.append(kinds)
-            pen += advance
-    return Path(np.concatenate(vertices), np.concatenate(codes))
-
-
-def paint_text(text: Text, renderer: Any) -> None:
-    """Draw plain text as cached outlines, and leave any other to matplotlib."""
-    string = text.get_text()
-    if not (text.get_visible() and string.strip()):
-        return
-    styled = text.get_rotation() or text.get_bbox_patch() or text.get_path_effects() or text.get_wrap()
-    x, y = text.get_transform().transform(text.get_position()).round()
-    if styled or (text.get_clip_on() and text.get_clip_box()) or "$" in string or not np.isfinite(x + y):
-        return Text.draw(text, renderer)
-    align = text.get_horizontalalignment(), text.get_verticalalignment()
-    outline, scale = _outline(string, text.get_fontproperties().copy(), *align), renderer.dpi / 72
-    pen = renderer.new_gc()
-    pen.set_linewidth(0)
-    pen.set_snap(False)
-    place = Affine2D(np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]))
-    renderer.draw_path(pen, outline, place, to_rgba(text.get_color(), text.get_alpha()))
+def _outline(text: str, font: FontProperties, style: tuple[str, ...]) -> Path:
+    """One line of text around its center, in points."""
+    size, glyphs = font.get_size_in_points(), [_glyph(character, font, style) for character in text]
+    pen = size * np.cumsum([0, *(_advance(character, style) for character in text)])
+    vertices = [glyph.vertices + np.array([x - pen[-1] / 2, -MIDDLE * size]) for glyph, x in zip(glyphs, pen)]
+    return Path(np.concatenate(vertices), np.concatenate([np.asarray(glyph.codes) for glyph in glyphs]))
 
 
 class QuickText(Text):
-    """A Text in every way, but for a shortcut when it is simple and bound for pixels."""
+    """A centered Text, with a shortcut for when it is simple and bound for pixels."""
 
     def draw(self, renderer: Any) -> None:
-        quick = type(renderer) is RendererAgg and SIMPLE.fullmatch(self.get_text())
-        (paint_text if quick else Text.draw)(self, renderer)
+        styled = self.get_rotation() or self.get_bbox_patch() or self.get_path_effects()
+        if styled or type(renderer) is not RendererAgg or not SIMPLE.fullmatch(self.get_text()):
+            return super().draw(renderer)
+        if self.get_visible():
+            x, y = self.get_transform().transform(self.get_position()).round()
+            place = Affine2D().scale(renderer.dpi / 72).translate(x, y)
+            outline = _outline(self.get_text(), self.get_fontproperties().copy(), _style())
+            pen = renderer.new_gc()
+            pen.set_linewidth(0)
+            pen.set_snap(False)
+            renderer.draw_path(pen, outline, place, to_rgba(self.get_color(), self.get_alpha()))
         self.stale = False

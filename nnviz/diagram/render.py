@@ -18,9 +18,10 @@ from ..core.checks import Array
 from ..style import BLUE, GRAY, HIGHLIGHT, INK, PAPER, SURFACE, WARM
 from . import labels
 from .adapters import as_spec
+from .figure import own_axes
 from .graph import draw_graph
 from .layout import SAMPLE, Layout, arrange
-from .lettering import QuickText, extent
+from .lettering import QuickText, extent, families
 from .scene import ALWAYS_ON, ELLIPSIS, THICK, THIN, Label, Scene
 from .spec import options_from
 
@@ -29,7 +30,6 @@ DASHES = {"solid": "solid", "dashed": (0, (3.2, 1.3)), "dotted": (0, (1, 1.2))}
 SAMPLES = {"solid": (WARM, [2.0]), "dashed": (BLUE, [2.0]), "dotted": (INK, [2.2])}
 SAMPLES["widths"] = GRAY, np.linspace(THIN, THICK, 6).tolist()
 TINTS = [0.26, 0.74]  # the part of the color map that is pale enough to write on
-HEADROOM = 24  # points above a figure of our own, for a title
 
 
 def draw(model: Any, *, ax: Axes | None = None, **options: Any) -> Axes:
@@ -62,16 +62,12 @@ class DiagramView:
     """A diagram to update in place. With `steady`, each number keeps its spot whatever its value."""
 
     def __init__(self, model: Any, ax: Axes | None = None, *, steady: bool = False, **options: Any) -> None:
-        self.options, self.scene = options, Scene(as_spec(model), options_from(options), steady)
+        checked = options_from(options)
+        self.options, self.scene = options, Scene(as_spec(model, checked.activities), checked, steady)
         layout = None
         if ax is None:
-            import matplotlib.pyplot as plt  # slow to import, and live figures do without it
-
             layout = arrange(self.scene, None)
-            width, height = layout.size + (0, HEADROOM)
-            box = {"left": 0, "right": 1, "bottom": 0, "top": 1 - HEADROOM / height}
-            figure = plt.figure(figsize=(width / 72, height / 72), layout="none")
-            ax = figure.add_subplot(figure.add_gridspec(1, 1, **box)[0])
+            ax = own_axes(layout.size)
         elif not isinstance(ax, Axes):
             raise TypeError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}.")
         self.ax = ax
@@ -88,6 +84,7 @@ class DiagramView:
         self._units = self._add(PathCollection([], zorder=1.5))
         self._marks = self._add(LineCollection([], colors=HIGHLIGHT, capstyle="round", zorder=1.7))
         self._texts: list[Text] = []
+        self._shown: dict[Artist, Any] = {}
         self._show(layout or arrange(self.scene, self._size()))
 
     @property
@@ -113,7 +110,8 @@ class DiagramView:
     def update(self, model: Any = None, **options: Any) -> None:
         """Show another network of the same sizes, other options, or both. Options stay until changed."""
         old, options = self.scene, self.options | options
-        new = Scene(old.spec if model is None else as_spec(model), options_from(options), old.steady)
+        checked = options_from(options)
+        new = Scene(old.spec if model is None else as_spec(model, checked.activities), checked, old.steady)
         if new.sizes != old.sizes:
             raise ValueError(f"This view shows layers of {old.sizes}, not {new.sizes}. Make a new view.")
         self.options, self.scene = options, new
@@ -136,7 +134,7 @@ class DiagramView:
     def _show(self, layout: Layout) -> None:
         scene = self.scene
         # Texts cannot be added while a figure is drawn or blitted, so there are enough from the start.
-        spare = (5 * len(scene.units) + 2 * len(scene.labels)) * (scene.steady and not self._texts)
+        spare = 5 * len(scene.units) + 2 * len(scene.labels) if scene.steady and not self._texts else 0
         for _ in range(max(len(scene.labels) + 1, spare) - len(self._texts)):
             self._texts.append(
                 self._add(QuickText(ha="center", va="center", multialignment="center", usetex=False))
@@ -146,6 +144,7 @@ class DiagramView:
             low, high = -layout.origin / layout.span, (layout.size - layout.origin) / layout.span
             self.ax.set_xlim(low[0], high[0])
             self.ax.set_ylim(low[1], high[1])
+            self._shown.clear()
             for n, text in enumerate(self._texts):
                 text.set_text("")
                 text.set_fontsize(layout.font if n < len(scene.labels) - len(scene.key) else layout.small)
@@ -153,28 +152,39 @@ class DiagramView:
         self._show_edges(*self._show_labels())
         self._show_units()
 
+    def _changed(self, artist: Artist, content: Any) -> bool:
+        """A live figure redraws every artist that is touched, so those with nothing new are left alone."""
+        previous, self._shown[artist] = self._shown.get(artist), content
+        return content != previous
+
     def _show_labels(self) -> tuple[Array, Array]:
         """Set the texts, and return the centers and half sizes of the gaps that they need."""
         layout, missing = self.layout, self.layout.left_out
         noun = (
             "number" if all(label.room[-1].isdigit() and label.color != INK for label in missing) else "label"
         )
-        note = f"{len(missing)} {noun}{'s' * (len(missing) > 1)} left out" * bool(missing)
+        plural = "s" if len(missing) > 1 else ""
+        note = Label(f"{len(missing):,} {noun}{plural} left out" if missing else "", GRAY)
         boxes, marks = [], []
-        for label, (x, y), text in zip(
-            [*self.scene.labels, Label(note, GRAY)], layout.spots.tolist(), self._texts
-        ):
-            text.set_text(label.text if not math.isnan(x) else "")
-            if text.get_text():
-                text.set_position((x, y))
-                text.set_color(label.color)
-                w, h = extent(label.text, self.scene.options.math)
+        for label, (x, y), text in zip([*self.scene.labels, note], layout.spots.tolist(), self._texts):
+            string = "" if math.isnan(x) else label.text
+            if self._changed(text, string and label):
+                text.set_text(string)
+                if string:
+                    text.set_position((x, y))
+                    text.set_color(label.color)
+                    text.set_fontfamily(families(string))
+            if string:
+                w, h = extent(string, self.scene.options.math)
                 w, h = w * layout.font / 2, h * layout.font / 2
                 boxes.append([(x, y), (w, h + 0.1)])
-                marks += [[(x - w + h / 2, y), (x + w - h / 2, y)]] * label.lit
-        self._marks.set_segments(marks)
-        self._marks.set_linewidth(1.25 * layout.font)
-        return tuple(np.reshape(boxes, (-1, 2, 2)).swapaxes(0, 1))  # type: ignore[return-value]
+                if label.lit:
+                    marks.append([(x - w + h / 2, y), (x + w - h / 2, y)])
+        if self._changed(self._marks, marks):
+            self._marks.set_segments(marks)
+            self._marks.set_linewidth(1.25 * layout.font)
+        centers, halves = np.reshape(boxes, (-1, 2, 2)).swapaxes(0, 1)
+        return centers, halves
 
     def _show_edges(self, centers: Array, halves: Array) -> None:
         scene, layout = self.scene, self.layout
@@ -183,8 +193,11 @@ class DiagramView:
         lines = layout.lines + np.stack([rim, -rim], 1) * 0.95
         strokes: dict[str, list[Any]] = {name: [] for name in [*DASHES, "glow"]}
         for edge, pieces in zip(scene.edges, labels.cut(lines, centers, halves)):
-            strokes[edge.style] += [(piece, edge.color, edge.width) for piece in pieces if edge.width]
-            strokes["glow"] += pieces * edge.lit
+            strokes[edge.style] += [
+                (piece.tolist(), edge.color, edge.width) for piece in pieces if edge.width
+            ]
+            if edge.lit:
+                strokes["glow"] += [piece.tolist() for piece in pieces]
         for (kind, label), (x, y) in zip(scene.key, layout.spots[-1 - len(scene.key) :]):
             if kind and not math.isnan(x):
                 color, widths = SAMPLES[kind]
@@ -195,17 +208,22 @@ class DiagramView:
                 ]
                 strokes[kind if kind in DASHES else "solid"] += sample
         for name, collection in self._lines.items():
-            if strokes[name] or collection.get_paths():
+            if self._changed(collection, strokes[name]):
                 segments, colors, pens = zip(*strokes[name]) if strokes[name] else ([], [], [1])
                 collection.set_segments(segments)
                 collection.set_color(colors)
                 collection.set_linewidth(pens)
-        self._glow.set_segments(strokes["glow"])
+        if self._changed(self._glow, strokes["glow"]):
+            self._glow.set_segments(strokes["glow"])
 
     def _show_units(self) -> None:
         scene, layout, r = self.scene, self.layout, self.layout.radius
-        tinted = [u for u in scene.units if isinstance(u.activity, float) and np.isfinite(u.activity)]
-        signed = {u.layer for u in tinted if u.activity < 0}  # these layers' tints run from −1, not from 0
+        tinted = {
+            (u.layer, u.index): u.activity
+            for u in scene.units
+            if isinstance(u.activity, float) and math.isfinite(u.activity)
+        }
+        signed = {k for (k, _), activity in tinted.items() if activity < 0}  # their tints run from −1, not 0
         signed |= {k for k, known in enumerate(scene.spec.signed, 1) if known}
         discs = []  # center, radius, fill, outline, its width
         for unit, center in zip(scene.units, layout.centers):
@@ -213,10 +231,14 @@ class DiagramView:
                 step = np.array([0.5 * r, 0] if layout.up else [0, 0.5 * r])
                 discs += [(center + n * step, min(1.5, r / 7), INK, INK, 0.0) for n in (-1, 0, 1)]
                 continue
-            discs += [(center, r + 3.5, HIGHLIGHT, HIGHLIGHT, 0.0)] * unit.lit
-            limits = [-(unit.layer in signed), 1]
-            fill = SURFACE(np.interp(unit.activity, limits, TINTS)) if unit in tinted else PAPER
+            if unit.lit:
+                discs.append((center, r + 3.5, HIGHLIGHT, HIGHLIGHT, 0.0))
+            fill: Any = PAPER
+            if (unit.layer, unit.index) in tinted:
+                fill = SURFACE(np.interp(unit.activity, [-1 if unit.layer in signed else 0, 1], TINTS))
             discs.append((center, r, fill, GRAY if unit.index == ALWAYS_ON else INK, 1.1))
+        if not self._changed(self._units, [disc[1:] for disc in discs]):
+            return
         centers, radii, fills, outlines, widths = zip(*discs)
         self._units.set_paths([Path(CIRCLE.vertices * r + at, CIRCLE.codes) for at, r in zip(centers, radii)])
         self._units.set_facecolor(fills)
@@ -235,4 +257,6 @@ def _needs(scene: Scene) -> list[Any]:
         o.radius,
         o.math,
         [a.room for a in scene.labels],
+        [(edge.ends, len(edge.labels)) for edge in scene.edges],
+        len(scene.unplaced),
     ]

@@ -1,25 +1,28 @@
 """A network as a diagram sees it, the options for drawing it, and the checks on both."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.checks import Array, choose, whole_number
+from ..core.checks import Array, by_name, choose, whole_number
 
 Table = NDArray[Any]  # each entry is a number, a symbol such as "w1", or None for nothing to show
+MOST_EDGES = 20_000  # that are drawn
+MOST_PLACES = 2_500  # the layers, times the units drawn in the widest: this sets the size of the figure
 
 
 @dataclass
 class Spec:
     weights: list[Table]  # (receiving, sending)
     biases: list[Table]
-    forward: Callable[[Array], list[Array]] | None = None  # from one input to every layer's activities
-    names: Sequence[Any] | None = None
+    forward: Callable[[Any], list[Array]] | None = None  # from one raw input to every layer's activities
+    names: dict[int, Any] = field(default_factory=dict)  # the model's own, by layer
     signed: Sequence[bool] = ()  # if known: which layers after the inputs can be negative
+    undrawn: Sequence[tuple[str, int]] = ()  # other steps that change a layer's activities, and that layer
 
     @property
     def sizes(self) -> list[int]:
@@ -32,6 +35,19 @@ class Spec:
             [v for v in t.flat if isinstance(v, float)] if t.dtype == object else t.ravel() for t in tables
         ]
         return np.concatenate([[], *found])
+
+    def notes(self) -> list[str]:
+        """A line for each step that changes the numbers and is not drawn."""
+        notes, last = [], len(self.weights)
+        for step in dict.fromkeys(step for step, _ in sorted(self.undrawn, key=lambda pair: pair[1])):
+            layers = sorted({k for name, k in self.undrawn if name == step})
+            places = ["before the inputs"] if 0 in layers else []
+            if hidden := [str(k) for k in layers if 0 < k < last]:
+                places.append(f"in hidden layer{'s' if len(hidden) > 1 else ''} {', '.join(hidden)}")
+            if last in layers:
+                places.append("in the outputs")
+            notes.append(f"not drawn: {step} {' and '.join(places)}")
+        return notes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +95,17 @@ def options_from(given: dict[str, Any]) -> Options:
     return Options(**given)
 
 
-KNOWN = [field.name for field in fields(Options)]
+KNOWN = [option.name for option in fields(Options)]
+
+
+def is_a(thing: Any, package: str, name: str) -> bool:
+    """`isinstance`, for a class from a package that nnviz does not import."""
+    return any(c.__name__ == name and c.__module__.startswith(package) for c in type(thing).__mro__)
+
+
+def floats(tensor: Any) -> Array:
+    """A copy of any framework's tensor."""
+    return np.array(tensor.detach().cpu().double().numpy() if hasattr(tensor, "detach") else tensor, float)
 
 
 def blank(*shape: int) -> Table:
@@ -88,7 +114,7 @@ def blank(*shape: int) -> Table:
 
 def table(what: str, values: Any) -> Table:
     """`values` as an array of Python floats, symbols and Nones."""
-    cells = np.array(values, dtype=object, ndmin=1)
+    cells = np.array(floats(values) if hasattr(values, "detach") else values, dtype=object, ndmin=1)
     try:
         cells.flat[:] = [v if v is None or isinstance(v, str) else float(v) for v in cells.flat]
     except (TypeError, ValueError):
@@ -112,24 +138,46 @@ def per_layer(what: str, values: Any, shapes: Sequence[tuple[int, ...]], read: A
 
 
 def names_of(spec: Spec, names: Any) -> list[Table]:
-    given = spec.names if names is None else names
-    return per_layer("names", given, [(n,) for n in spec.sizes], lambda _, v: np.array(v, object, ndmin=1))
+    """Each layer's names: those given, or else the model's own."""
+
+    def read(what: str, layer: Any) -> Table:
+        return np.array(layer, object, ndmin=1)
+
+    shapes = [(n,) for n in spec.sizes]
+    own = per_layer("names", [spec.names.get(k) for k in range(len(shapes))], shapes, read)
+    given = per_layer("names", names, shapes, read)
+    return own if names is None else [a if layer is None else b for layer, a, b in zip(names, own, given)]
 
 
-def activities_of(spec: Spec, given: Any) -> list[Table]:
+def one_input(row: Any, width: int) -> Array:
+    if isinstance(row, dict):
+        raise ValueError("This model has no column names. Give activities as a list, or name the inputs.")
+    x = np.array(floats(row) if hasattr(row, "detach") else row, dtype=object).ravel()
+    if len(x) != width or not all(isinstance(v, Real | np.bool_) for v in x):
+        raise ValueError(
+            f"activities must be one input, with a number for each of {width} inputs, "
+            "or a list with an entry for each layer."
+        )
+    return x.astype(float)
+
+
+def activities_of(spec: Spec, given: Any, names: list[Table]) -> list[Table]:
     """`given` is a list with an entry for each layer, or else an input to run forward."""
-    layered = isinstance(given, list | tuple) and len(given) == len(spec.sizes)
-    if given is not None and not (layered and not all(map(np.isscalar, given))):
+    listed = isinstance(given, list | tuple) and len(given) == len(spec.sizes)
+    scalars = [n for entry, n in zip(given, spec.sizes) if np.isscalar(entry)] if listed else []
+    if listed and len(scalars) < len(given) and set(scalars) <= {1}:  # one number can stand for one unit only
+        given = [_in_order(layer, labels) for layer, labels in zip(given, names)]
+    elif given is not None:
         if spec.forward is None:
             raise ValueError("This diagram has no activation functions: list every layer's activities.")
-        x = np.array(given, dtype=object, ndmin=1).ravel()
-        if len(x) != spec.sizes[0] or not all(isinstance(v, Real | np.bool_) for v in x):
-            raise ValueError(
-                f"activities must be one input, with a number for each of {spec.sizes[0]} inputs, "
-                f"or a list with an entry for each of {len(spec.sizes)} layers."
-            )
-        given = spec.forward(x.astype(float))
+        given = spec.forward(given if spec.names.get(0) is not None else _in_order(given, names[0]))
     return per_layer("activities", given, [(n,) for n in spec.sizes])
+
+
+def _in_order(row: Any, names: Table) -> Any:
+    """A row that is labelled with the units' names, in their order."""
+    labelled = hasattr(row, "keys") and set(names) <= set(row.keys())
+    return by_name(row, list(names), "activities") if labelled else row
 
 
 def part(what: str, item: Any, sizes: list[int]) -> tuple[Any, ...]:

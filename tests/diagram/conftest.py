@@ -11,6 +11,7 @@ from matplotlib.colors import to_hex
 from matplotlib.path import Path
 
 from nnviz import Network, style
+from nnviz.diagram import DiagramView
 
 plt.switch_backend("agg")
 
@@ -52,7 +53,7 @@ class Picture:
         return box.get_points().mean(0)
 
     def left_out(self):
-        return sum(int(s.split()[0]) for s in self.strings if s.endswith("left out"))
+        return sum(int(s.split()[0].replace(",", "")) for s in self.strings if s.endswith("left out"))
 
     def between(self, a, b):
         """The strokes that lie on the line from a to b."""
@@ -105,6 +106,35 @@ def distinct(sizes, seed=0, spread=1.0):
     n = len(net.parameters)
     values = rng.choice(np.arange(1, 400 + n), n, replace=False) * rng.choice([-0.01, 0.01], n)
     return net.with_parameters(values * spread)
+
+
+def check_model(model, row, weights, outputs, notes=()):
+    """The picture has these weights, each on its edge, and these outputs and notes. Returns its view."""
+    view = DiagramView(model, activities=row, digits=4)
+    picture, spec = Picture(view.ax).check(), view.scene.spec
+    assert len(spec.weights) == len(weights)
+    for found, expected in zip(spec.weights, weights):
+        assert found == pytest.approx(np.array(expected), abs=1e-6)
+    if sum(w.size for w in spec.weights) <= 15:
+        units = [view.ax.transData.transform(layer) for layer in view.positions]
+        for k, layer in enumerate(spec.weights):
+            for (j, i), w in np.ndenumerate(layer):
+                boxes = [b for s, b in zip(picture.strings, picture.boxes) if s == style.number(w, 4)]
+                assert (
+                    min(picture.distance(b.get_points().mean(0), units[k][i], units[k + 1][j]) for b in boxes)
+                    < 1
+                )
+    shown = view.scene.activities[-1].astype(float)
+    assert shown == pytest.approx(np.ravel(outputs), rel=1e-5, abs=1e-6)
+    assert {style.number(value, 4) for value in shown} <= set(picture.strings)
+    written = " ".join(picture.strings).split("not drawn: ")[1:]
+    assert len(written) == len(notes) and all(map(str.startswith, written, notes)), written
+    return view
+
+
+@pytest.fixture(scope="session")
+def check():
+    return check_model
 
 
 @pytest.fixture(scope="session")

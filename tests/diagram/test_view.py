@@ -80,3 +80,14 @@ def test_a_refused_update_changes_nothing(network):
         view.update(network([2, 3, 1]), digits=4)
     view.update()
     assert (pixels(view) == before).all()
+
+
+def test_an_update_touches_only_what_has_changed(network):
+    net = network([2, 2, 1])
+    view = panel(net, scale=9, activities=[None] * 3)
+    for artist in view.artists:
+        artist.stale = False
+    net.biases[1][0] = 1.25
+    view.update(net)
+    assert [a.get_text() for a in view.artists if a.stale and isinstance(a, Text)] == ["b 1.25"]
+    assert not any(a.stale for a in view.artists if not isinstance(a, Text))
