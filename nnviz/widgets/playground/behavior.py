@@ -202,8 +202,11 @@ class Playground(LiveFigure):
         return self.code
 
     def _write_epoch(self) -> None:
-        with self._acting(), self.panel.timeline.hold_sync():
-            self.panel.timeline.index, self.panel.timeline.text = self.session.position, f"{self.epoch:,}"
+        """In play only the picture counts the epochs, since messages to a control would slow it."""
+        timeline, position = self.panel.timeline, self.session.position
+        with self._acting():
+            timeline.index = position - position % 10 if self.playing else position
+            timeline.text = "…" if self.playing else f"{self.epoch:,}"
 
     def _write_panel(self) -> None:
         """Make the controls say what the session does."""
@@ -218,8 +221,7 @@ class Playground(LiveFigure):
             )
             part = self.picked if self.picked and self.picked.layer else None
             panel.part.index = [value for _, value in panel.part.options].index(part)
-            panel.dial.disabled = panel.number.disabled = part is None or session.diverged
-            panel.dial.value = panel.number.value = round(part.value(session.now.network), 6) if part else 0
+            panel.write_weight(part.value(session.now.network) if part and not session.diverged else None)
 
     def _redraw(self) -> None:
         self.picture.show(self.session, self.panel.fields["learning_rate"].value, self.pointed or self.picked)

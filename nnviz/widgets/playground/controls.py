@@ -7,6 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from ...core.initializers import INITIALIZERS
+from ...style import number
 from ..live import slider
 from ..rate_slider import RATES
 from . import settings as choices
@@ -14,6 +15,7 @@ from .session import MOST_MOMENTS, Part
 from .settings import OWN, PRESETS, Settings
 
 CUSTOM = "custom"
+DIAL = np.arange(-160, 161) / 20  # the values to which a weight can be dragged
 STYLE = """<style>
 .nnviz-panel { border-radius: 6px; padding: 3px 8px; margin: 2px; background: #8090a01f; }
 .nnviz-controls .jupyter-button { border-radius: 4px; padding: 0 7px; background: #8090a033; }
@@ -79,14 +81,13 @@ class Controls:
         self.step = make(widgets.Button, "Step", icon="step-forward")
         self.replay = make(widgets.Button, "Replay this start", icon="undo")
         self.new_start = make(widgets.Button, "New start", icon="random")
-        # Its range is fixed, because a slider whose range changes sends back old values as if dragged.
         self.timeline = slider("epoch", range(MOST_MOMENTS))
         self.timeline.layout.flex = "1 0 200px"
         self.show_code = make(widgets.ToggleButton, "Show the code", icon="code")
         self.listing = widgets.HTML()
 
         self.part = menu("by hand", [], 270)
-        self.dial = make(widgets.FloatSlider, "drag it", "250px", min=-8, max=8, step=0.05, readout=False)
+        self.dial = track("drag it", DIAL, 0)
         self.number = make(widgets.FloatText, "or type it", "160px", step=0.1)
 
         inputs = widgets.HBox(
@@ -116,6 +117,12 @@ class Controls:
         editable = [(name, part) for part, name in parts.items() if part.layer]
         self.part.options = [("pick here or in the picture", None), *editable]
         self.part.index = 0
+
+    def write_weight(self, value: float | None) -> None:
+        """Show the picked weight or bias, or with None that there is nothing to change."""
+        self.number.value, self.dial.text = round(value or 0, 6), number(value or 0)
+        self.dial.index = int(np.abs(DIAL - (value or 0)).argmin())
+        self.dial.disabled = self.number.disabled = value is None
 
     def _hidden(self) -> tuple[int, ...]:
         return tuple(layer.value for layer in self.layers if layer.value)
