@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	$$name -c '$(NEW_ENOUGH)' 2>/dev/null && break; name=python3; done; echo $$name)
 RUN := .venv/bin/python -m
 
-.PHONY: lab test lint notebooks pictures html bench frameworks venv
+.PHONY: lab test lint notebooks pictures html bench frameworks colab-pins venv
 
 lab: .venv/.course
 	$(RUN) jupyterlab --allow-root notebooks/01_single_neuron.ipynb --ServerApp.root_dir=. $(LAB_FLAGS)
@@ -17,6 +17,9 @@ lint: .venv/.test
 	$(RUN) ruff format --check nnviz tests tools
 	$(RUN) mypy
 	$(RUN) deno lint --permit-no-files nnviz tools tests
+
+colab-pins: .venv/.course
+	$(RUN) tools.colab_pins
 
 notebooks: .venv/.course
 	$(RUN) tools.refresh
