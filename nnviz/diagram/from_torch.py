@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.checks import Array
 from .spec import Spec, floats, is_a
-from .tracing import NoChain, Recording, shapes_to_try, trace
+from .tracing import NoChain, Recording, WrongShape, shapes_to_try, trace
 
 NOT_DENSE_MODULES = ("_ConvNd", "RNNBase", "RNNCellBase", "Embedding", "MultiheadAttention", "Bilinear")
 NOT_DENSE_FUNCTIONS = re.compile(r"conv(transpose)?\dd|embedding|attention|^bilinear|einsum")
@@ -65,19 +65,25 @@ class _Watcher:
         self.product: Any = None  # the latest x @ W, as long as it has no biases
 
     def __call__(self, function: Any, args: Any, kwargs: Any) -> Any:
-        name, given = function.__name__.replace("_", ""), [*args, *kwargs.values()]
+        name = function.__name__.replace("_", "")
+        given = [
+            *args,
+            *(kwargs[key] for key in ("input", "weight", "bias", "other", "mat2") if key in kwargs),
+        ]
         if "dropout" in name:  # F.dropout stays on in evaluation mode, unless it is told
             return given[0]
         if NOT_DENSE_FUNCTIONS.search(name):
             raise NoChain(f"it calls {function.__name__}, which is no dense layer")
         if "softmax" in name and given[0].ndim > 1 and kwargs.get("dim", [*args, None][1]) == 0:
-            raise ValueError("its softmax runs across the batch")  # so a bare vector is tried next
+            raise WrongShape("its softmax runs across the batch")  # so a bare vector is tried next
         if name in self.activations or NORMALIZATIONS.fullmatch(name):
             before, result = floats(given[0]), function(*args, **kwargs)  # it may work in place
             step = name.replace("norm", " normalization")
             self.recording.step(step, before, result, name in self.activations)
             return result
         result = function(*args, **kwargs)
+        if "alpha" in kwargs or "beta" in kwargs:  # a scaled sum or product
+            return result
         if parts := _dense_parts(name, given):
             x, weights, biases = parts
             result = result.new_tensor(self.recording.dense(x, weights, biases, result))
@@ -127,4 +133,5 @@ def _tensors(result: Any) -> list[Any]:
     if isinstance(result, dict | list | tuple):
         parts = result.values() if isinstance(result, dict) else result
         return [tensor for part in parts for tensor in _tensors(part)]
+    result = getattr(result, "probs", result)  # a policy may return a distribution over its actions
     return [result] if is_a(result, "torch", "Tensor") else []

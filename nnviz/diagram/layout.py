@@ -101,7 +101,7 @@ class Layout:
         return np.array([across, along] if self.up else [along, across])
 
     def _sizes(self, stack: list[Label]) -> list[tuple[float, float]]:
-        return [extent(label.room, self.scene.options.math) for label in stack]
+        return [self.scene.extents[label.room] for label in stack]
 
     def _half(self, stack: list[Label]) -> Array:
         """Half the width and height of labels set one under another."""

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.patches import Rectangle
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, ScaledTranslation, TransformedPatchPath
 
 from ..autodiff import Tensor
 from ..core.checks import Array
@@ -74,6 +74,7 @@ class DiagramView:
         ax.set_axis_off()
         corner = ScaledTranslation(0, 0, ax.transAxes)  # type: ignore[arg-type]
         self._points = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans + corner
+        self._frame = TransformedPatchPath(ax.patch)
         paper = _Paper((0, 0), 1, 1, transform=ax.transAxes, facecolor=PAPER, linewidth=0, zorder=-1)
         paper.before_drawing = self._fit
         ax.add_artist(paper).set_in_layout(False)
@@ -121,6 +122,7 @@ class DiagramView:
         artist.set_transform(self._points)
         artist.set_in_layout(False)
         artist.set_clip_on(False)
+        artist.set_clip_path(self._frame)  # unused, but matplotlib would make each artist one of its own
         artist.set_snap(False)
         return self.ax.add_artist(artist)
 

@@ -116,6 +116,7 @@ class Scene:
         self.labels = [label for u in self.units for label in (*u.inside, *u.outside.values())]
         self.labels += [label for edge in self.edges for label in edge.labels]
         self.labels += self.captions + [label for _, label in self.key]
+        self.extents = {room: extent(room, options.math) for room in {label.room for label in self.labels}}
 
     def _row(self, k: int) -> list[int]:
         """The units of a layer that get drawn."""

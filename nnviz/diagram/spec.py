@@ -24,6 +24,9 @@ class Spec:
     signed: Sequence[bool] = ()  # if known: which layers after the inputs can be negative
     undrawn: Sequence[tuple[str, int]] = ()  # other steps that change a layer's activities, and that layer
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"forward": None}  # so that a figure can be pickled, whatever its model
+
     @property
     def sizes(self) -> list[int]:
         return [self.weights[0].shape[1], *map(len, self.weights)]

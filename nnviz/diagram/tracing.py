@@ -5,7 +5,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,10 @@ Shape = tuple[int, ...]
 
 class NoChain(BaseException):
     """Why a model cannot be drawn. It is no Exception, so the frameworks do not catch and reword it."""
+
+
+class WrongShape(NoChain):
+    """A reason that another shape of input might remove."""
 
 
 class Recording:
@@ -37,7 +41,7 @@ class Recording:
         """Record a dense layer, with weights as (receiving, sending). Returns what it is to pass on."""
         values = floats(x).ravel()
         if values.size != weights.shape[1]:
-            raise ValueError(f"a layer of {weights.shape[1]} inputs is given {values.size} numbers at once")
+            raise WrongShape(f"a layer of {weights.shape[1]} inputs is given {values.size} numbers at once")
         if len(self.weights) > MOST_PLACES:
             raise NoChain(f"it runs more than {MOST_PLACES:,} layers")
         self.arrive(values)
@@ -158,8 +162,8 @@ def _first_run(run: Runner, shapes: Sequence[Shape], suspect: str) -> tuple[Shap
     for shape in shapes:
         try:
             recording = _record(run, probe(shape, 0), [1])
-        except Exception as error:  # the model's own code may raise anything
-            errors.append(f"on an input of shape {shape} it fails with {error!r:.300}")
+        except (Exception, WrongShape) as error:  # the model's own code may raise anything
+            errors.append(f"it fails on an input of shape {shape} ({error!s:.300})")
             continue
         if not recording.weights or not recording.outputs:
             raise NoChain("it returns no tensor" if recording.weights else "it runs no dense layer")
@@ -169,10 +173,9 @@ def _first_run(run: Runner, shapes: Sequence[Shape], suspect: str) -> tuple[Shap
     raise NoChain(f"{errors[0]}. If it takes another shape, give it one input as activities=")
 
 
-def _check_same_layers(a: Recording, b: Recording) -> None:
-    if len(a.weights) != len(b.weights) or not all(
-        same(floats(V), floats(W)) for V, W in zip(a.weights, b.weights)
-    ):
+def _check_same_layers(a: Recording, b: Recording, weights_too: bool = True) -> None:
+    pairs = zip(a.weights, b.weights) if weights_too else []
+    if len(a.weights) != len(b.weights) or not all(same(floats(V), floats(W)) for V, W in pairs):
         raise NoChain("its layers or weights change from one input, or one run, to the next")
 
 
@@ -187,29 +190,38 @@ def _check_chain(run: Runner, shape: Shape, first: Recording) -> tuple[int, list
     def probed(flipped: Any) -> Recording:
         signs = np.where(flipped, -1, 1).tolist()
         recording = _record(run, probe(shape, 0) * signs[0], signs)
-        _check_same_layers(first, recording)
+        _check_same_layers(first, recording, weights_too=all(flipped))
         return recording
-
-    def finished(recording: Recording) -> list[Array]:
-        recording.arrive(recording.outputs[output])
-        return recording.activities
 
     output = 0
     if len(first.outputs) > 1:  # some models return their hidden activities too
         pairs = zip(first.outputs, probed(layers == layers[-1]).outputs)
         output = int(np.argmax([a.size == widths[-1] and not same(a, b) for a, b in pairs]))
     opposite = probed(layers >= 0)
-    expected = [finished(first), finished(opposite)]
+    for recording in (first, opposite):
+        recording.arrive(recording.outputs[output])
     # Any two layers' numbers differ in some binary digit, so these few runs set each against every other.
     digits = [layers // 2**place % 2 for place in range(int(layers[-1]).bit_length())]
-    runs = [(flipped, finished(probed(flipped))) for digit in digits for flipped in (digit, 1 - digit)]
-    for k in layers:
-        if not all(same(found[k], expected[flipped[k]][k]) for flipped, found in runs):
-            if not same(finished(probed(layers < 0))[k], expected[0][k]):
+    runs = [(flipped, probed(flipped)) for digit in digits for flipped in (digit, 1 - digit)]
+
+    def follows(k: int, part: Callable[[Recording], Array]) -> bool:
+        return all(same(part(found), part(opposite if flipped[k] else first)) for flipped, found in runs)
+
+    for k in range(len(layers)):
+        handed_on = partial(_handed_on, k, output)
+        if not follows(k, handed_on):
+            if not same(handed_on(probed(layers < 0)), handed_on(first)):
                 raise NoChain("it answers differently each time, even in evaluation mode")
-            if same(finished(probed(layers == k))[k], expected[0][k]):
+            if same(handed_on(probed(layers == k)), handed_on(first)):
                 raise NoChain(f"it branches, as with two heads: dense layer {k} does not feed the next")
             raise NoChain(f"a shortcut goes around dense layer {k}")
-        if (found := expected[0][k].size) != widths[k]:
+        if (found := handed_on(first).size) != widths[k]:
             raise NoChain(f"the {widths[k]} outputs of dense layer {k} are made into {found}")
+    for other in range(len(first.outputs)):
+        if not any(follows(k, partial(_handed_on, len(first.weights), other)) for k in range(len(layers))):
+            raise NoChain(f"a shortcut leads to its output {other + 1}")
     return output, first.undrawn + opposite.undrawn
+
+
+def _handed_on(k: int, output: int, recording: Recording) -> Array:
+    return recording.activities[k] if k < len(recording.weights) else recording.outputs[output]

@@ -1,5 +1,6 @@
 """The options, and awkward input."""
 
+import pickle
 import subprocess
 import sys
 
@@ -182,6 +183,11 @@ def test_leaves_the_callers_things_alone():
     line, settings = ax.plot([0, 1])[0], dict(plt.rcParams)
     draw([2, 1], ax=ax)
     assert line in ax.lines and dict(plt.rcParams) == settings and len(plt.get_fignums()) == 1
+
+
+def test_a_figure_can_be_pickled(read):
+    ax = draw(fan(1, -2), activities=[0, 1])
+    assert read(pickle.loads(pickle.dumps(ax))).strings == read(ax).strings
 
 
 def test_needs_no_pyplot_and_no_framework():

@@ -131,6 +131,7 @@ def test_lora_is_drawn_with_its_update(check):
         (lambda x: [dense(2)(h := dense(2)(x)), dense(2)(h)], (2,), "two heads"),
         (lambda x: dense(1)(layers.Flatten()(layers.Conv2D(2, 3)(x))), (5, 5, 1), "Conv2D"),
         (lambda x: dense(1)(layers.LSTM(2)(x)), (None, 3), "LSTM"),
+        (lambda x: dense(1)(x), (5, 2), "given 10 numbers at once"),
         (lambda x: dense(1)(layers.Flatten()(layers.Embedding(9, 2)(x))), (9,), "Embedding"),
     ],
 )

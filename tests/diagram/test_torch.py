@@ -59,6 +59,7 @@ def matrices(*layers):
         (lambda m, x: m.b(F.dropout(F.gelu(m.a(x)), 0.5, m.training)).squeeze(), []),
         (lambda m, x: m.b(F.leaky_relu(m.a(x), 0.2, inplace=True)), []),
         (lambda m, x: 1 / (1 + torch.exp(-m.b(m.a(x).clamp(min=0)))), []),
+        (lambda m, x: F.linear(bias=m.b.bias, weight=m.b.weight, input=F.relu(input=m.a(x))), []),
         (lambda m, x: m.b(F.relu(m.a(x / 255))), ["other arithmetic before the inputs"]),
         (lambda m, x: m.b(torch.sin(30 * m.a(x))), ["other arithmetic in hidden layer 1"]),
         (lambda m, x: m.b(F.relu(m.a(x)).flip(-1)), ["other arithmetic in hidden layer 1"]),
@@ -122,6 +123,11 @@ def test_bare_parameters(check):
 def test_an_autoencoder_that_returns_its_code_too(check):
     model = three(lambda m, x: {"code": (code := m.a(x).tanh()), "image": m.b(code)})
     check(model, ROW, matrices(model.a, model.b), model(torch.tensor(ROW))["image"].tolist())
+
+
+def test_a_policy_that_returns_a_distribution(check):
+    model = two(lambda m, x: torch.distributions.Categorical(logits=m.b(m.a(x).tanh())))
+    check(model, ROW, matrices(model.a, model.b), model(torch.tensor(ROW)).probs.tolist())
 
 
 def test_a_model_written_for_one_bare_vector(check):
@@ -188,6 +194,7 @@ def convolutional(m, x):
         (lambda: three(lambda m, x: x + 1e-3 * m.c(m.b(m.a(x)))), "shortcut .* layer 3"),
         (lambda: Net(lambda m, x: m.b(torch.cat([x, m.a(x)], -1)), a=(2, 3), b=(5, 1)), "shortcut"),
         (lambda: three(lambda m, x: (m.b(h := m.a(x).relu()), m.c(h))), "two heads"),
+        (lambda: three(lambda m, x: (y := m.a(x), y + x)), "shortcut leads to its output 2"),
         (lambda: three(lambda m, x: m.c(m.a(x) * m.b(x).sigmoid())), "branches"),
         (lambda: three(lambda m, x: m.b(m.a(x) + torch.randn(2))), "differently each time"),
         (lambda: three(lambda m, x: m.a(x) if x.sum() > 0 else m.b(x)), "change from one input"),
