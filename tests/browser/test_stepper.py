@@ -1,7 +1,5 @@
 from playwright.sync_api import expect
 
-from tools.browser import drag, record, settle, sliders
-
 STEPPER = """
 from nnviz import examples
 from nnviz.widgets import backprop_stepper
@@ -9,29 +7,26 @@ backprop_stepper(examples.worked(), [0, 1], 1)
 """
 
 
-def test_buttons_keys_and_dragging_move_one_stepper_and_not_the_other(lab):
+def test_next_goes_on_to_further_updates_and_only_in_its_own_stepper(lab):
     page = lab(STEPPER, STEPPER)
-    (control, other), picture = sliders(page), page.locator(".widget-image").first
-    record(control)
-    start = picture.screenshot()
+    stepper, other = page.locator(".nnviz-live").all()
+    back, onward = (stepper.get_by_role("button", name=name) for name in ("Back", "Next"))
 
-    page.get_by_role("button", name="Next").first.click()
-    expect(control.locator(".widget-readout")).to_have_text("1", timeout=30_000)
-    page.wait_for_function("log.pictures.length > 1")
-    assert picture.screenshot() != start
-    for keys, step in [
-        ("Enter", 2),
-        ("Tab ArrowRight", 3),
-        ("Shift+Tab Shift+Tab Space", 2),
-        ("Enter Enter", 0),
-    ]:
-        for key in keys.split():
-            page.keyboard.press(key)
-        expect(control.locator(".widget-readout")).to_have_text(str(step), timeout=30_000)
-        settle(page)
+    def shows(text):
+        expect(stepper.locator("svg")).to_contain_text(text, timeout=30_000)
 
-    drag(control)
-    expect(control.locator(".widget-readout")).to_have_text("20")
-    expect(other.locator(".widget-readout")).to_have_text("0")
-    assert page.evaluate("log.blanks") == 0
+    expect(back).to_be_disabled()
+    onward.click()
+    shows("the net input of h₁")
+    for _ in range(19):
+        page.keyboard.press("Enter")
+    shows("The same pattern again")
+    onward.click()
+    shows("update 2 of 3")
+    stepper.get_by_role("slider").press("End")
+    shows("update 3 of 3")
+    expect(onward).to_be_disabled()
+    back.press("Space")
+    shows("Update: the bias of h₂")
+    expect(other.locator("output")).to_have_text("0")
     expect(page.locator(".jp-Cell")).to_have_count(2)  # no key reached the notebook's own shortcuts
