@@ -32,7 +32,7 @@ CASES = {
         7,
         {
             SIGN: "np.tanh(gradient)",
-            "eta, m = 0.2, 0.9": "eta, m = 0.1, 0.5",
+            "xor_m = 0.2, 0.9": "xor_m = 0.1, 0.5",
             "0.14, 0.333, 0.7": "0.05, 0.5, 0.9",
             "0.9, 0.999": "0.8, 0.99",
             "size in 1, 4,": "size in 1, 5,",
@@ -48,7 +48,7 @@ CASES = {
             SIGN: "np.clip(gradient, -0.01, 0.01)",
             "eta, epochs, paths = 0.1,": "eta, epochs, paths = 0.6,",
             "eta, m, steps = 0.1,": "eta, m, steps = 1.0,",
-            "eta, m = 0.2, 0.9": "eta, m = 0.7, 0.9",
+            "xor_m = 0.2, 0.9": "xor_m = 0.7, 0.9",
             "count=1000": "count=50",
         },
         "plain descent: inf epochs",
