@@ -43,7 +43,7 @@ class Stepper(LiveFigure):
         width = 0.074 * (4.1 + room)
         left.set_position((0, 0, 0.99 - width, 1 - header / height))
         right.set_position((0.995 - width, 0.01, width, 1 - (header + 0.1) / height))
-        scale = max(float(np.abs(net.parameters).max(initial=1)) for net in self.networks)
+        scale = max(float(np.abs(net.parameters).max(initial=1)) for net in self.networks[:2])
         options = {"names": first.names, "digits": 2 if crowded else 3, "scale": scale, "key": not crowded}
         self.diagram = DiagramView(
             first.net, left, steady=True, activities=first.a, deltas=first.delta, **options
@@ -154,4 +154,6 @@ def backprop_stepper(
         for n in range(updates):
             workings.append(Working(net, X[n % len(X)], t[n % len(X)], learning_rate, loss, names))
             net = workings[-1].after
+            if not np.isfinite(net.parameters).all():
+                raise ValueError(f"The weights overflow in update {n + 1}. Lower the learning_rate.")
     return Stepper(workings)

@@ -361,6 +361,8 @@ def test_frames_leave_no_artists_behind():
         ([X, ["a", "b", "c"] * 20], {}, r"np.array\(t\) == 'a'"),
         ([X, ["a", None, "b"] * 20], {}, "missing value at row 1"),
         ([pd.DataFrame(np.ones((5, 3)), columns=[*"abc"]), np.ones(5)], {}, r"X\[\['a', 'b'\]\]"),
+        ([X, ["a", "b", " "] * 20], {}, "missing value at row 2"),
+        ([X, [1.5, "n/a", 3] * 20], {}, "'n/a'.* at row 1"),
         ([X, T], {"names": ["one"]}, "each of the two"),
         (["stuck"], {}, "preset="),
         ([np.ones((5, 3)), np.ones(5)], {}, "3 column"),

@@ -126,6 +126,7 @@ def test_a_long_table_scrolls_to_the_weight_at_work():
         ({"learning_rate": -0.5}, "not negative"),
         ({"target": -1}, "stays between"),
         ({"updates": 10**9}, "at most 50 updates"),
+        ({"net": Network([[[1, 1]]], [[1]], "linear"), "learning_rate": 1e200}, "overflow in update 2"),
         ({"loss": "hinge"}, "cross_entropy"),
         ({"names": ["a", "b"]}, "each of the 3 layers"),
         ({"names": [["a"], None, None]}, "has 2 unit"),

@@ -1,7 +1,9 @@
 """The user's own data, as the playground needs it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ class Table:
     """Two columns and their targets, and the numbers that bring those to about ±1 and these to 0 to 1."""
 
     def __init__(self, X: Any, t: Any, names: Sequence[str] | None = None) -> None:
-        self.columns = list(X.columns) if hasattr(X, "columns") else None
+        self.columns = checks.column_names(X)
         if self.columns and len(self.columns) != 2:
             raise ValueError(f"X has {len(self.columns)} columns. Pick two, as in X[{self.columns[:2]}].")
         if names is not None and np.shape(names) != (2,):
@@ -26,15 +28,19 @@ class Table:
 
         cells = np.asarray(t, dtype=object)
         self.classes: list[Any] = []  # stays empty for quantities
-        if any(isinstance(cell, str) for cell in cells.flat):
-            t = datasets.one_hot(cells)[:, -1]
-            self.classes = sorted(set(cells.flat))
+        has_text = any(isinstance(cell, str) for cell in cells.flat)
+        if has_text and not any(isinstance(cell, Real) and not math.isnan(cell) for cell in cells.flat):
+            self.classes = sorted({cell for cell in cells.flat if isinstance(cell, str) and cell.strip()})
             if len(self.classes) > 2:
                 raise ValueError(
                     f"t holds {len(self.classes)} different texts, and the playground tells two classes "
                     f"apart. Pick one against the rest, as in np.array(t) == {self.classes[0]!r}, or make "
                     "numbers of quantities."
                 )
+            labels: list[Any] = [
+                cell if str(cell).strip() else None for cell in cells.flat
+            ]  # blank is missing
+            t = datasets.one_hot(labels)[:, -1]
         self.t = checks.targets(t, len(self.X), 1).copy()
         if not self.classes and len(np.unique(self.t)) <= 2:
             self.classes = sorted(set(cells.flat))
