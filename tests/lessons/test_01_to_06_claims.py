@@ -36,7 +36,7 @@ QUOTED = {
         "output [0.339] -> [0.359]",
         "nudging [-0.00578 -0.02758] from the old weights [-0.00578 -0.02758]",
         "error: [-0.106 0.439] slope of the whole error: 0.333",
-        "deltas [ 0.053 -0.146] send back [ 0.106 -0.439] the hidden unit's delta is -0.083",
+        "deltas [ 0.0529 -0.1463] send back [ 0.106 -0.439] the hidden unit's delta is -0.083",
         "from that delta: 0.167 slope of its weight, by nudging: 0.167",
         "9 of 9 slopes agree with the nudges 32 of 32",
         "stopped after 1,264 epochs",
@@ -123,6 +123,17 @@ def test_03_rates_under_the_slider():
     solved = [run.converged for run in runs.values()]
     assert not any(solved[:2]) and not solved[-1]
     assert 0 < sum(solved[2:-1]) < len(solved[2:-1])  # a matter of luck
+
+
+def test_04_bowls_and_plains_under_the_slider():
+    stuck, changes = examples.stuck(), np.linspace(-12, 12, 49)
+    cuts = [
+        stuck.with_parameters(stuck.parameters + np.outer(changes, row)).error(X, XOR) for row in np.eye(9)
+    ]
+    for bowl in cuts[6:]:
+        assert abs(changes[bowl.argmin()]) < 1 and min(bowl[0], bowl[-1]) > 1
+    for plain in cuts[1], cuts[4]:
+        assert np.ptp(plain[changes >= 0]) < 0.001 and plain[0] > 0.9
 
 
 def test_04_a_higher_rate_is_faster_and_no_more_reliable(stored_output):
