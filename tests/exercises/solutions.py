@@ -26,7 +26,7 @@ def root_name(node):
 
 
 class Statement:
-    def __init__(self, node):
+    def __init__(self, node, imported):
         table = symtable.symtable(ast.unparse(node), "lesson", "exec")
         self.node, self.reads = node, read_names(table)
         self.binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
@@ -38,14 +38,16 @@ class Statement:
             if isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store):
                 self.changes.add(root_name(part))
             if isinstance(part, ast.Expr) and isinstance(getattr(part.value, "func", None), ast.Attribute):
-                self.changes.add(root_name(part.value.func))
+                self.changes |= {root_name(part.value.func)} - imported  # `np.savez()` leaves `np` alone
             if isinstance(part, ast.AugAssign):
                 self.reads.add(root_name(part.target))
 
 
 def needed_by_last(nodes):
     """The positions of the statements that the last one depends on, and its own."""
-    statements = [Statement(node) for node in nodes]
+    aliases = [part for node in nodes for part in ast.walk(node) if isinstance(part, ast.alias)]
+    imported = {alias.asname or alias.name for alias in aliases}
+    statements = [Statement(node, imported) for node in nodes]
     end = len(statements) - 1
     needed, waiting = {end}, [(name, end) for name in statements[end].reads]
     while waiting:
