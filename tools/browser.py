@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -205,18 +205,17 @@ def settle(page: Page, quiet: int = 500) -> None:
     page.wait_for_function(f"performance.now() - (log.pictures.at(-1) ?? 0) > {quiet}", polling=40)
 
 
-def key_to_picture(handle: Locator, presses: int = 20, keys: Sequence[str] = ()) -> float:
-    """The median milliseconds from a key to the next picture. The keys go one step to and fro by default."""
+def key_to_picture(handle: Locator, presses: int = 20) -> float:
+    """The median milliseconds from an arrow key to the next picture."""
     page, delays = handle.page, []
     record(handle)
     handle.focus()
     page.wait_for_timeout(1000)
-    if not keys:
-        at_top = handle.evaluate("h => (h.value ?? h.ariaValueNow) === (h.max ?? h.ariaValueMax)")
-        keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
+    at_top = handle.evaluate("h => (h.value ?? h.ariaValueNow) === (h.max ?? h.ariaValueMax)")
+    keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
     for press in range(presses + 2):
         seen = page.evaluate("log.pictures.length")
-        page.keyboard.press(keys[press % len(keys)])
+        page.keyboard.press(keys[press % 2])
         page.wait_for_function(f"log.pictures.length > {seen}", polling=100, timeout=20_000)
         delays.append(page.evaluate(f"log.pictures[{seen}] - log.pressed"))
         settle(page, 120 + 7 * press % 17)  # so that presses do not keep time with the screen

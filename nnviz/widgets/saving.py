@@ -185,8 +185,13 @@ def _film(live: "LiveFigure", sliders: dict[str, Slider]) -> bytes:
                 pen.ellipse([handle - 9, 11, handle + 9, 29], WARM)
             frames.append(sheet.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
         live.draw()
-    pace = 1500 if any(each.buttons for each in sliders.values()) else max(100, 4000 // len(frames))
-    durations = [pace] * (len(frames) - 1) + [1500]
+    pace = max(100, 4000 // len(frames))
+    for control in sliders.values():
+        if control.buttons:
+            pace = 2000  # a step has to be read
+        else:
+            frames = frames[control.index :] + frames[: control.index]  # the loop opens as the figure does
+    durations = [2000] + [pace] * (len(frames) - 1)
     file = io.BytesIO()
     frames[0].save(file, "gif", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return file.getvalue()
