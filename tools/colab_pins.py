@@ -59,14 +59,12 @@ def try_widgets() -> None:
             )
             hello = {"comm_id": screen.strip(), "data": {"method": "custom", "content": {"hello": True}}}
             client.shell_channel.send(client.session.msg("comm_msg", hello))
-            while "frame" not in client.get_iopub_msg(timeout=60)["content"].get("data", {}).get(
-                "content", {}
-            ):
-                pass
-            run(
-                "for control in live.sliders.values(): control.index = 1\nassert live.error is None, live.error"
-            )
-            run("live.playing = True; live.receive({'tick': True}); assert live.error is None, live.error")
+            answer: dict = {}
+            while "frame" not in answer.get("content", {}):
+                answer = client.get_iopub_msg(timeout=60)["content"].get("data", {})
+            run("for control in live.sliders.values(): control.index = 1")
+            run("assert live.error is None, live.error; live.playing = True")
+            run("live.receive({'tick': True}); assert live.error is None, live.error")
             run("live.close()")
             print(f"{figure} opens and answers.")
 

@@ -4,7 +4,7 @@
 const MOST_FRAMES = 1000; // kept for one figure,
 const MOST_CHARACTERS = 5e7; // or fewer if they are large
 const PATIENCE = 2000; // milliseconds of silence from the kernel before the reader is told
-const NO_KERNEL = "Waiting for the kernel. If it has been restarted or stopped, run this cell again.";
+const NO_KERNEL = "Waiting for the kernel. If it is not busy, it may have been restarted: run this cell again.";
 
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -14,9 +14,10 @@ function add(parent, tag, properties = {}) {
 function shadow(host) {
   const root = host.attachShadow({ mode: "open" });
   add(root, "style", { textContent: STYLE });
-  host.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys,
+  // Jupyter would take these keys for moving among cells.
   host.addEventListener("keydown", (event) => {
-    if (/^Arrow|^Home|^End|^Page|^ $|^Enter/.test(event.key)) event.stopPropagation(); // as nbclassic would
+    const modified = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
+    if (!modified && /^(Arrow|Home|End|Page|Enter| )/.test(event.key)) event.stopPropagation();
   });
   return root;
 }
@@ -59,16 +60,29 @@ function makeSlider(parent, { description, labels, plays, buttons, disabled }, m
   return { row, show };
 }
 
+const outline = (fragment) => fragment.replace(/"[^"]*"/g, "");
+
+// Firefox leaves a new <image> blank for a moment, but an old one keeps its picture until the next is ready.
+function makeGroup(svg, fragment, outgoing) {
+  const group = document.createElementNS(svg.namespaceURI, "g");
+  group.innerHTML = fragment;
+  const old = fragment.includes("<image") && [...outgoing].find((g) => outline(g.fragment) === outline(fragment));
+  if (!old) return Object.assign(group, { fragment });
+  const elements = old.querySelectorAll("*");
+  group.querySelectorAll("*").forEach((element, n) => {
+    for (const { name, value } of element.attributes) elements[n].setAttribute(name, value);
+  });
+  outgoing.delete(old);
+  return Object.assign(old, { fragment });
+}
+
 // Put a frame on show, and leave alone the fragments that are there already.
 function paint(svg, frame) {
-  const spare = new Map([...svg.children].map((group) => [group.fragment, group]));
-  const groups = frame.map((fragment) => {
-    const old = spare.get(fragment);
-    spare.delete(fragment);
-    return old ?? Object.assign(document.createElementNS(svg.namespaceURI, "g"), { fragment, innerHTML: fragment });
-  });
-  const wanted = new Set(groups);
-  for (const group of Array.from(svg.children)) if (!wanted.has(group)) group.remove();
+  const outgoing = new Set(svg.children);
+  const present = new Map([...outgoing].map((group) => [group.fragment, group]));
+  const staying = frame.map((fragment) => outgoing.delete(present.get(fragment)) && present.get(fragment));
+  const groups = frame.map((fragment, n) => staying[n] || makeGroup(svg, fragment, outgoing));
+  for (const group of outgoing) group.remove();
   let place = svg.firstChild;
   for (const group of groups) {
     if (group === place) place = place.nextSibling;
@@ -109,12 +123,13 @@ function makeView(parent, figure, source) {
   if (figure.pointer) followPointer(sheet, figure.drag, source.point);
 
   let shown = null;
+  const arrived = () => String(shown?.at) === String(source.at);
   const sliders = figure.sliders.map((described, k) => {
     const move = (index) => {
       source.move(source.at.with(k, index), k);
       sliders[k].show(index, described.labels[shown?.at[k]]);
     };
-    const slider = makeSlider(bar, described, move, () => String(shown?.at) === String(source.at));
+    const slider = makeSlider(bar, described, move, arrived);
     for (const type of ["pointerenter", "focusin"]) slider.row.addEventListener(type, () => source.attend?.(k));
     return slider;
   });
@@ -127,7 +142,7 @@ function makeView(parent, figure, source) {
     sliders.forEach((slider, k) => slider.show(source.at[k], figure.sliders[k].labels[shown?.at[k]] ?? ""));
     if (error.textContent !== (shown?.error ?? "")) error.textContent = shown.error ?? "";
     if (notice.textContent !== source.notice) notice.textContent = source.notice;
-    svg.classList.toggle("stale", Boolean(shown?.error) || source.notice === NO_KERNEL);
+    svg.classList.toggle("stale", Boolean(shown?.error) || (source.notice === NO_KERNEL && !arrived()));
   };
 }
 
@@ -166,6 +181,7 @@ class Kernel {
 
   greet() {
     this.greeting = true;
+    this.greetedAt = performance.now();
     this.asked.clear();
     this.waiting = { tick: 0, pointer: 0 };
     this.send({ hello: true });
@@ -176,6 +192,7 @@ class Kernel {
     this.silence = null;
     this.notice = "";
     if (message.forget) this.kept.clear();
+    if (message.forget && !message.at) this.resting = true; // a cell has run: ask nothing until touched
     if (message.move) this.at = message.move;
     if (message.welcome && this.greeting && !this.touched) this.at = message.welcome;
     if (message.done in this.waiting) this.waiting[message.done] = Math.max(this.waiting[message.done] - 1, 0);
@@ -229,9 +246,10 @@ class Kernel {
   }
 
   ask() {
-    if (this.greeting || !this.visible()) return;
+    if (this.greeting || !this.views.size) return;
     const slow = this.took > 200 || this.model.get("playing");
-    for (const at of slow ? [this.at] : this.row()) {
+    const wanted = slow ? [this.at] : this.row();
+    for (const at of this.resting ? [] : wanted) {
       if (this.asked.size >= this.inFlight + (at === this.at ? 1 : 0)) break;
       if (this.kept.has(String(at)) || this.asked.has(String(at))) continue;
       this.asked.set(String(at), performance.now());
@@ -245,12 +263,14 @@ class Kernel {
 
   attend(k) {
     this.active = k;
+    this.resting = false;
     this.ask();
   }
 
   move(at, k) {
     Object.assign(this, { at, touched: true });
-    if (this.notice) this.greet(); // the requests may have been lost with the connection
+    // Requests may have been lost with the connection.
+    if (this.notice && performance.now() - this.greetedAt > PATIENCE) this.greet();
     this.attend(k);
     this.wake();
     clearTimeout(this.telling);

@@ -50,6 +50,7 @@ class LiveFigure:
         self._on_tick: Callable[[], object] = lambda: None
         self._on_pointer: Callable[[Pointer], object] | None = None
         self._drag: Axes | None = None
+        self._receipt: dict[str, str] = {}
 
     def show(
         self, redraw: Callable[..., object], description: str, layout: Any = None, /, **controls: Any
@@ -159,7 +160,7 @@ class LiveFigure:
                 yield
             except Exception as error:
                 self.error, self.playing, self._browser_keeps = error, False, True
-                self.screen.send({"at": position or self.position, "error": traceback.format_exc(-3)})
+                self._send({"at": position or self.position, "error": traceback.format_exc(-3)})
 
     def refresh(self, _change: object = None) -> None:
         """Draw again, because something other than a slider has changed."""
@@ -171,8 +172,12 @@ class LiveFigure:
     def forget(self) -> None:
         """Have the browser drop the frames that it keeps."""
         if self._browser_keeps and self.sliders:
-            self.screen.send({"forget": True})
+            self._send({"forget": True})
         self._browser_keeps = False
+
+    def _send(self, message: dict[str, Any]) -> None:
+        self.screen.send(message | self._receipt)
+        self._receipt = {}
 
     def _send_frame(self, position: list[int], forget: bool = False) -> None:
         began = time.perf_counter()
@@ -181,37 +186,33 @@ class LiveFigure:
         self._sent, self._serial, self._browser_keeps = frame, self._serial + 1, True
         message = {"at": position, "frame": [known.get(fragment, fragment) for fragment in frame]}
         timing = {"serial": self._serial, "took": 1000 * (time.perf_counter() - began)}
-        self.screen.send(message | timing | {"whole": not known, "forget": forget})
+        self._send(message | timing | {"whole": not known, "forget": forget})
 
     def _control_changed(self, change: Any) -> None:
         if change.owner not in self.sliders.values():
             if change.name == "value":
                 self.refresh()
-        elif change.name in ("options", "description", "disabled"):
+        elif change.name in ("index", "options", "description", "disabled") and not self._following:
             self.screen.figure = self.describe()
-            self.screen.send({"move": self.position})
+            self._send({"move": self.position})
             self.refresh()
-        elif change.name == "index" and not self._following:
-            self.screen.send({"move": self.position})
-            with self.reporting():
-                self._draw_at(dict(zip(self.sliders, self.position)))
-                self.error = None
 
     def receive(self, message: dict[str, Any]) -> None:
         """Answer the script. It counts the answers, so as never to have much waiting in the kernel."""
         ((request, detail),) = message.items()
         try:
             with self.reporting(detail if request == "want" else None):
+                self._receipt = {"done": request}
                 if not self.closed:
                     getattr(self, f"_answer_{request}")(detail)
         except KeyboardInterrupt:
             interrupt()
-        if request in ("tick", "pointer", "moved"):
-            self.screen.send({"done": request})
+        if self._receipt:  # no other message has carried it
+            self._send({})
 
     def _answer_hello(self, _: object) -> None:
         self._sent = []
-        self.screen.send({"welcome": self.position})
+        self._send({"welcome": self.position})
         self._send_frame(self.position)
 
     def _answer_want(self, position: list[int]) -> None:

@@ -10,15 +10,19 @@ from typing import Any
 import numpy as np
 from matplotlib._path import convert_to_string
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.collections import Collection, QuadMesh
 from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties, weight_dict
 from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
 DPI = 200  # for what has to be pixels: twice the screen's, to be sharp on a dense one
+MOST_SHAPES = 3000  # an artist with more would slow the browser down, and goes as pixels
 OWNER = "\0"  # stands in every id until the fragment is complete, and has a name
 
 
@@ -27,14 +31,23 @@ def _measure(text: str, font: FontProperties, ismath: Any) -> tuple[float, float
     return text_to_path.get_text_width_height_descent(text, font, ismath)
 
 
+def _count_shapes(artist: Artist) -> int:
+    if isinstance(artist, QuadMesh):
+        return artist.get_coordinates().size // 2
+    if isinstance(artist, Collection):
+        return max(len(artist.get_paths()), np.size(artist.get_offsets()) // 2)
+    if isinstance(artist, Line2D) and artist.get_marker() != "None":
+        return np.size(artist.get_xdata())
+    return 0
+
+
 def _png(rgba: Any) -> str:
     """A heat map has few colors, and with a palette it takes a third of the space."""
-    colors, places = np.unique(np.ascontiguousarray(rgba).view(np.uint32), return_inverse=True)
-    if len(colors) <= 256:
+    picture = Image.fromarray(rgba)
+    if picture.getcolors(256):
+        colors, places = np.unique(np.ascontiguousarray(rgba).view(np.uint32), return_inverse=True)
         picture = Image.fromarray(places.reshape(rgba.shape[:2]).astype(np.uint8))
         picture.putpalette(colors.tobytes(), "RGBA")
-    else:
-        picture = Image.fromarray(rgba)
     file = io.BytesIO()
     picture.save(file, "png", compress_level=3)
     return base64.b64encode(file.getvalue()).decode()
@@ -61,6 +74,8 @@ class FragmentRenderer(RendererSVG):
         self._clipd, self._hatchd, self._markers, self._glyph_map = {}, {}, {}, {}
         if isinstance(artist, AxesImage) and np.size(artist.get_array()) <= 256 * 256:
             self._draw_unsampled(artist)
+        elif artist.get_rasterized() or _count_shapes(artist) > MOST_SHAPES:
+            self._draw_as_pixels(artist)
         else:
             artist.draw(self)
         self._write_clips()  # type: ignore[attr-defined]
@@ -79,6 +94,14 @@ class FragmentRenderer(RendererSVG):
         finally:
             image.set_interpolation(interpolation)
             self.smooth = True
+
+    def _draw_as_pixels(self, artist: Any) -> None:
+        mixed = MixedModeRenderer(artist.figure, self.width / 72, self.height / 72, DPI, self)
+        mixed.start_rasterizing()
+        try:
+            artist.draw(mixed._renderer)  # type: ignore[attr-defined]
+        finally:
+            mixed.stop_rasterizing()
 
     def open_group(self, s: str, gid: str | None = None) -> None:
         pass

@@ -67,6 +67,21 @@ def everything_else():
     return live.show(redraw, "Much else", k=slider("k", [0, 1]))
 
 
+def crowds():
+    live = LiveFigure(2, size=(6, 3))
+    points = np.random.default_rng(0).random((2, 20_000)) ** 2
+    dots = live.axes[0].scatter(*points, s=2, alpha=0.3)
+    mesh = live.axes[1].pcolormesh(np.kron(RAMP, np.ones((4, 4))))
+
+    def redraw(k):
+        dots.set_offsets(abs(k - points.T))
+        mesh.set_clim(0, 4 + 4 * k)
+
+    live.show(redraw, "More shapes than a browser can move", k=slider("k", [0, 1]))
+    assert "".join(live.canvas.frame()).count("<") < 500
+    return live
+
+
 def rates():
     return learning_rate_slider(examples.worked(), *datasets.xor(), rates=[0.5, 8], epochs=300)
 
@@ -77,7 +92,7 @@ def open_saved(page, live, folder):
     return page.get_by_role("img")
 
 
-@pytest.mark.parametrize("make", [heat_maps, everything_else, rates])
+@pytest.mark.parametrize("make", [heat_maps, everything_else, crowds, rates])
 def test_a_frame_looks_as_matplotlib_draws_it(page, tmp_path, make):
     live = make()
     picture, control = open_saved(page, live, tmp_path), next(iter(live.controls.values()))
@@ -87,6 +102,13 @@ def test_a_frame_looks_as_matplotlib_draws_it(page, tmp_path, make):
         assert difference(picture.screenshot(), live.png()) < SAME
     control.index = 1
     assert difference(picture.screenshot(), live.png()) > 1.5 * SAME
+
+
+def test_a_heat_map_changes_in_place_since_firefox_would_blink(page, tmp_path):
+    image = open_saved(page, rates(), tmp_path).locator("image").element_handle()
+    before = image.get_attribute("href")
+    page.get_by_role("slider").fill("1")
+    assert image.get_attribute("href") != before and image.evaluate("image => image.isConnected")
 
 
 def test_a_saved_page_steps_and_plays_on_a_phone_with_no_network(page, tmp_path):

@@ -125,6 +125,18 @@ def test_sliders_keep_frames_ask_ahead_and_agree_with_their_picture(lab):
     assert picture.first.bounding_box()["width"] <= page.locator(".jp-Notebook").bounding_box()["width"] < 500
 
 
+def test_other_controls_work_beside_a_slider_and_a_finger_moves_it(lab):
+    show = "live.show(redraw, 'Two numbers', a=slider('a', range(9)), b=ipywidgets.Dropdown(options='xy'))"
+    page = lab(SETUP, show, touch=True)
+    (a,) = sliders(page)
+    a.tap()
+    expect(pictures(page)).to_contain_text("at 4 and x")
+    page.locator(".widget-dropdown select").select_option("y")
+    expect(pictures(page)).to_contain_text("at 4 and y")
+    a.press("Home")
+    expect(pictures(page)).to_contain_text("at 0 and y")
+
+
 def test_a_cell_run_twice_then_saved_restarted_and_reopened(lab):
     page = lab(SETUP, SHOW, "ipywidgets.IntSlider(description='theirs')", "pass")
     census = "print(len(OPEN), len(ipywidgets.widgets.widget._instances))"
@@ -133,7 +145,8 @@ def test_a_cell_run_twice_then_saved_restarted_and_reopened(lab):
     assert run(page, census) == before
     expect(pictures(page)).to_have_count(1)
 
-    command(page, "docmanager:save")
+    sliders(page)[0].press("Control+s")
+    expect(page.locator(".jp-mod-current.jp-mod-dirty")).to_have_count(0)
     sliders(page)[0].fill("9")
     expect(pictures(page)).to_contain_text("at 9 and 0")  # saving has left the open figure alive
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel(); }")
