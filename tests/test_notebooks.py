@@ -28,13 +28,15 @@ for _figure in list(_live.OPEN):
             assert _figure.error is None, (_control, _figure.error)
         _trait, _ends = _settings(_control)
         if _ends and not isinstance(_control, ipywidgets.Play):
-            _start, _pictures = getattr(_control, _trait), {tuple(_figure.canvas.frame())}
+            _start, _pictures = getattr(_control, _trait), [tuple(_figure.canvas.frame())]
             for _end in [*_ends, _start]:
                 setattr(_control, _trait, _end)
                 assert _figure.error is None, (_control, _figure.error)
-                _pictures.add(tuple(_figure.canvas.frame()))
+                _pictures.append(tuple(_figure.canvas.frame()))
             if _control in _figure.controls.values():
-                assert len(_pictures) > 1, f"{_control.description} changes nothing in {_figure.description}"
+                assert len(set(_pictures)) > 1, f"{_control.description} changes nothing in {_figure.description}"
+            if _control in _figure.sliders.values():
+                assert _pictures[0] == _pictures[-1], f"The way there changes {_figure.description}"
 print(len(_live.OPEN))
 """
 
@@ -71,7 +73,7 @@ def test_saved_by_make_notebooks(path):
 def test_untouched_exercises_are_not_tried_and_come_with_help(path):
     notebook, lesson = read(path), int(path.name[:2])
     found = list(exercises(notebook))
-    assert len(found) in ((2, 3) if lesson <= 11 else (0,))
+    assert len(found) in ((2, 3) if lesson not in (12, 13) else (0,))
     assert [number for _, number, _ in found] == sorted(n for n in catalog() if n.startswith(f"{lesson}."))
     for position, number, folded in found:
         assert f"Exercise {number}: not tried yet" in printed(notebook.cells[position])

@@ -113,7 +113,11 @@ def peers(row: Callable[..., None]) -> None:
     columns = "Key to picture, ms", "÷ nnviz's", "A new position, ms", "Pictures a second in a drag"
     row("Screen density", "Way", *columns, f"The same, {DISTANCE} ms away", header=True)
     for density in (2, 1):
-        results = {"nnviz": ours(density), "`interact`": peer(INTERACT, density), "ipympl": peer(IPYMPL, density)}
+        results = {
+            "nnviz": ours(density),
+            "`interact`": peer(INTERACT, density),
+            "ipympl": peer(IPYMPL, density),
+        }
         for name, (delay, *others) in results.items():
             ratio = delay / results["nnviz"][0]
             row(f"{density}×", name, f"{delay:.0f}", f"{ratio:.1f}×", *(f"{n:.0f}" for n in others))

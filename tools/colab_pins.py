@@ -10,6 +10,7 @@ import sys
 import tempfile
 import venv
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).parent.parent
 PINS = {
@@ -41,6 +42,7 @@ def try_widgets() -> None:
     assert not moved, f"Installing nnviz changed {moved}"
     assert Path(sys.prefix, "etc/jupyter/jupyter_server_config.d/nnviz.json").exists(), "No pre-save hook"
 
+    client: Any
     with run_kernel() as client:
 
         def run(code: str) -> list[dict]:

@@ -100,7 +100,7 @@ class LiveFigure:
         """What the script has to know, besides the frames."""
         return {
             "width": self.width,
-            "size": self.figure.bbox.size.tolist(),
+            "size": list(self.figure.bbox.size),
             "description": self.description,
             "sliders": [control.describe() for control in self.sliders.values()],
             "pointer": self._on_pointer is not None,
@@ -254,7 +254,8 @@ class LiveFigure:
             still = base64.b64encode(saving.still(self.canvas.png())).decode()
             self.draw()
             self.screen.opening = {"at": self.position, "frame": self.canvas.frame()}
-        data, metadata = self.screen._repr_mimebundle_()  # Colab needs the metadata
+        bundle: Any = self.screen._repr_mimebundle_()
+        data, metadata = bundle  # Colab needs the metadata
         data[VIEW]["model_id"] = self.widget.model_id
         data |= {"image/png": still, "text/plain": self.description}
         metadata |= MARK | {"image/png": {"width": self.width, "alt": self.description}}

@@ -40,8 +40,8 @@ def learning_rate_slider(
     for each rate.
     """
     one_network(net)
-    if "snapshots" in options or np.ndim(learning_rate):
-        raise ValueError("The slider takes its own snapshots, and one learning_rate. Give a list as rates=.")
+    if "snapshots" in options:
+        raise ValueError("The slider takes its own snapshots. Leave out snapshots=.")
     inputs, targets = net.patterns(X, t)
     for name in options:
         checks.choose("option", name, Training.__init__.__kwdefaults__ or {})
@@ -49,7 +49,7 @@ def learning_rate_slider(
         learning_rate = Training(net, X, t, **options).learning_rate
     start = checks.setting("learning_rate", learning_rate)
     if np.ndim(start):
-        raise ValueError("The slider varies the rate alone. Give every other setting as one number.")
+        raise ValueError("Give a list of rates as rates=, and each other setting as one number.")
     if rates is None:
         rates = _rates_around(float(start))
     rates = np.unique(checks.setting("rates", rates))
@@ -130,7 +130,7 @@ def _error_panel(ax: Axes, run: Run, rates: Array, top: float) -> Any:
     return show
 
 
-def _spread(rows: int, most: int) -> Array:
+def _spread(rows: int, most: int) -> Any:
     """Rows from all over a table, which may be sorted by class."""
     return np.linspace(0, rows - 1, min(rows, most)).astype(int)
 

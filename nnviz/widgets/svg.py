@@ -4,11 +4,12 @@ import base64
 import hashlib
 import html
 import io
+import math
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib._path import convert_to_string
+from matplotlib._path import convert_to_string  # type: ignore[attr-defined]
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
@@ -33,7 +34,7 @@ def _measure(text: str, font: FontProperties, ismath: Any) -> tuple[float, float
 
 def _count_shapes(artist: Artist) -> int:
     if isinstance(artist, QuadMesh):
-        return artist.get_coordinates().size // 2
+        return np.size(artist.get_coordinates()) // 2
     if isinstance(artist, Collection):
         return max(len(artist.get_paths()), np.size(artist.get_offsets()) // 2)
     if isinstance(artist, Line2D) and artist.get_marker() != "None":
@@ -72,7 +73,7 @@ class FragmentRenderer(RendererSVG):
         self.text.truncate()
         self.ids = self._path_collection_id = 0
         self._clipd, self._hatchd, self._markers, self._glyph_map = {}, {}, {}, {}
-        if isinstance(artist, AxesImage) and np.size(artist.get_array()) <= 256 * 256:
+        if isinstance(artist, AxesImage) and math.prod(artist.get_size()) <= 256 * 256:
             self._draw_unsampled(artist)
         elif artist.get_rasterized() or _count_shapes(artist) > MOST_SHAPES:
             self._draw_as_pixels(artist)

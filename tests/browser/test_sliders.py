@@ -112,8 +112,9 @@ def test_sliders_keep_frames_ask_ahead_and_agree_with_their_picture(lab):
     # A cell reads and moves the sliders, and what it changes shows.
     assert run(page, "print(live.position); word = 'now'; live.controls['a'].value = 2") == "[20, 8]"
     expect(picture).to_contain_text("now 2 and 8")
+    shown = int(picture.get_attribute("data-shown"))
     page.get_by_role("button", name="Play").click()
-    expect(picture).to_contain_text("now 2 and 0")
+    expect(picture).to_have_attribute("data-shown", str(shown + 9))  # from the start, and skipping none
     expect(picture).to_contain_text("now 2 and 8")
 
     command(page, "notebook:create-output-view", 1)
