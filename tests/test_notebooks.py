@@ -36,7 +36,7 @@ for _figure in list(_live.OPEN):
             if _control in _figure.controls.values():
                 assert len(set(_pictures)) > 1, f"{_control.description} changes nothing in {_figure.description}"
             if _control in _figure.sliders.values():
-                assert _pictures[0] == _pictures[-1], f"The way there changes {_figure.description}"
+                assert _pictures[0] == _pictures[-1], f"{_figure.description} has changed"
 print(len(_live.OPEN))
 """
 

@@ -70,7 +70,7 @@ def distant_drag(handle: Locator) -> float:
 
 
 def unvisited(page: Page) -> float:
-    """Milliseconds to a picture that nobody has asked for. Two sliders take turns, so each step has a new row."""
+    """Milliseconds to a picture that was not asked for ahead. Each step is in a new row."""
     sliders, delays = browser.sliders(page), []
     browser.record(sliders[0])
     for step in range(15):

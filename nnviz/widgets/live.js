@@ -349,6 +349,20 @@ export function notebookSlider({ model, el }) {
   for (const name of ["_options_labels", "description", "disabled"]) model.on(`change:${name}`, build);
 }
 
+// Narrow the picture to its first panel, and return a window on each of the others. `edges` run from 0 to 1.
+function wrap(sheet, { width, size }, edges) {
+  sheet.classList.add("wrapped");
+  const panels = edges.slice(1).map((right, k) => {
+    const panel = k === 0 ? sheet.firstChild : sheet.appendChild(sheet.firstChild.cloneNode());
+    const share = right - edges[k];
+    panel.setAttribute("viewBox", `${edges[k] * size[0]} 0 ${share * size[0]} ${size[1]}`);
+    Object.assign(panel.style, { flex: `${100 * share} ${0.55 * share * width}px`, maxWidth: `${0.75 * share * width}px` });
+    if (k > 0) Object.assign(panel, { role: null, ariaHidden: "true" });
+    return panel;
+  });
+  return panels.slice(1);
+}
+
 async function showRecording(host, packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -359,6 +373,7 @@ async function showRecording(host, packed) {
     move(position) {
       source.at = position;
       update();
+      for (const panel of panels) paint(panel, source.best().frame);
     },
     best() {
       const number = source.at.reduce((sum, index, k) => sum * figure.sliders[k].labels.length + index, 0);
@@ -367,10 +382,13 @@ async function showRecording(host, packed) {
   };
   const root = shadow(host);
   const update = makeView(root, figure, source);
-  // On a phone, several panels scroll sideways rather than shrink beyond reading.
-  if (figure.width > 700) root.querySelector(".sheet").style.minWidth = `${0.7 * figure.width}px`;
+  // On a phone, a wide figure wraps or scrolls sideways, rather than shrink beyond reading.
+  const sheet = root.querySelector(".sheet");
+  const wraps = host.dataset.panels && host.clientWidth < 0.6 * figure.width;
+  const panels = wraps ? wrap(sheet, figure, JSON.parse(host.dataset.panels)) : [];
+  if (!wraps && figure.width > 640) sheet.style.minWidth = `${0.6 * figure.width}px`;
   add(root, "slot", { name: "note" });
-  update();
+  source.move(at);
   host.dataset.ready = "true";
 }
 

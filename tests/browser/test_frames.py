@@ -130,5 +130,5 @@ def test_a_saved_page_steps_and_plays_on_a_phone_with_no_network(page, tmp_path)
     expect(onward).to_be_disabled()
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    assert picture.bounding_box()["width"] > 0.69 * live.width
+    assert picture.bounding_box()["width"] > 0.59 * live.width
     assert len(requests) == 1
