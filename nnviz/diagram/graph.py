@@ -14,7 +14,7 @@ from ..autodiff import Constant, Tensor, graph
 from ..core.checks import Array, whole_number
 from ..style import FAINT, GRAY, HIGHLIGHT, INK, PAPER, SERIES, new_axes, number
 from .graph_layout import GraphLayout
-from .lettering import extent
+from .lettering import extent, families
 
 MOST, LONGEST_NAME = 60, 16  # boxes in a picture, and characters in a name
 FONT, LINE, ARROWHEAD = 10, 13.5, 6
@@ -131,7 +131,7 @@ def box(ax: Axes, center: Array, size: Array, fill: str, outline: str) -> None:
 
 def write(ax: Axes, at: Array, text: str, color: str) -> None:
     label = ScaledText(at[0], at[1], text, color=color, ha="center", va="center_baseline", in_layout=False)
-    ax.add_artist(label).set(parse_math=False, usetex=False)
+    ax.add_artist(label).set(family=families(text), parse_math=False, usetex=False)
 
 
 class ScaledText(Text):

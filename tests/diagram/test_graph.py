@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_hex
 
+from nnviz import draw
 from nnviz.autodiff import Tensor, graph
 from nnviz.diagram.graph import MOST
-from nnviz.diagram.graph import draw_graph as draw
 from nnviz.style import HIGHLIGHT
 
 
@@ -101,6 +101,14 @@ def test_odd_names_and_values_are_drawn_as_they_are():
     ax.figure.savefig(io.BytesIO(), format="svg")
     assert {"$a_$ <b>", "NaN", "∞, 0.00"} <= set(texts(ax))
     assert texts(draw(Tensor(1, "alone"))) == ["alone", "1.00"]
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_font_that_lacks_the_gradient_sign_is_helped_out():
+    *_, d = small()
+    d.backward()
+    with plt.rc_context({"font.family": "cmss10"}):
+        draw(d).figure.draw_without_rendering()
 
 
 def test_a_large_graph_is_refused_before_a_figure_is_made():
