@@ -23,6 +23,7 @@ class Tensor:
     """A number or an array that remembers how it was computed. `name` labels it in pictures."""
 
     __array_ufunc__ = None  # makes NumPy leave `array * tensor` to us
+    __pandas_priority__ = 5000  # and pandas too
 
     def __init__(self, data: Any, name: str = "") -> None:
         numbers = np.asarray(data)
@@ -107,12 +108,13 @@ class Tensor:
 
     def sum(self, axis: Axis = None, keepdims: bool = False) -> Tensor:
         y = self.data.sum(axis, keepdims=True)
-        ones = np.ones(self.shape)
-        return record(y if keepdims else y.squeeze(axis), "sum", (self, lambda g: g.reshape(y.shape) * ones))
+        slope = np.ones(self.shape)
+        return record(y if keepdims else y.squeeze(axis), "sum", (self, lambda g: g.reshape(y.shape) * slope))
 
     def mean(self, axis: Axis = None, keepdims: bool = False) -> Tensor:
-        total = self.sum(axis, keepdims)
-        return total / (self.data.size / total.data.size)
+        y = self.data.mean(axis, keepdims=True)
+        each = np.full(self.shape, y.size / self.data.size)
+        return record(y if keepdims else y.squeeze(axis), "mean", (self, lambda g: g.reshape(y.shape) * each))
 
     def max(self, axis: Axis = None, keepdims: bool = False) -> Tensor:
         y = self.data.max(axis, keepdims=True)
@@ -196,6 +198,8 @@ def graph(result: Tensor) -> list[Tensor]:
 
 def unbroadcast(share: Any, shape: tuple[int, ...]) -> Any:
     """Broadcasting uses one number in many places, so add up what comes back from all of them."""
+    if share.shape == shape:
+        return share
     while share.ndim > len(shape):
         share = share.sum(axis=0)
     for axis, size in enumerate(shape):

@@ -3,6 +3,7 @@
 import operator
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from hypothesis import given, settings
@@ -138,6 +139,12 @@ def test_numbers_and_arrays_mix_in_on_either_side(operation, plain):
 
     agree(lambda a: operation(a, like(a)), [0.5, 3.0])
     agree(lambda a: operation(like(a), a), [0.5, 3.0])
+
+
+def test_a_data_frame_counts_as_its_numbers():
+    frame, w = pd.DataFrame({"a": [1, 2], "b": [0.5, 4]}), Tensor([1, 1])
+    ((frame * w).sum() + (w @ frame).sum() + (Tensor(frame) @ w).sum()).backward()
+    assert w.grad.tolist() == [3 + 1.5 + 3, 4.5 + 6 + 4.5]
 
 
 def test_the_worked_step():

@@ -53,7 +53,7 @@ def test_what_the_figures_show(run_lesson, edits):
     level = ["neither 2", *(f"{name} {gain}" for name in ("normalization", "both") for gain in (1, 2, 4))]
     assert all(0.1 < factor < 10 for name in level for factor in growth[name])
 
-    none, some, _, much = found["dropout"]
+    none, some, much = found["dropout"]
     assert 0.2 < some - none < min(1.6, found["spread"]) and much < none - 0.5
 
 
