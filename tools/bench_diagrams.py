@@ -29,9 +29,9 @@ class TorchNet(torch.nn.Module):
         return torch.sigmoid(self.output(torch.relu(self.hidden(x))))
 
 
-def with_nnviz(net: Network | TorchNet, ax: Axes) -> None:
+def with_nnviz(net: Network | TorchNet, ax: Axes, **options: Any) -> None:
     """The defaults: biases, a key, the numbers that fit, and wide layers shortened."""
-    draw(net, ax=ax)
+    draw(net, ax=ax, **options)
 
 
 def with_networkx(net: Network | TorchNet, ax: Axes) -> None:
@@ -65,7 +65,13 @@ def cases() -> dict[str, dict[str, Callable[[], object]]]:
     torch.manual_seed(0)
     nets: dict[str, Any] = {"-".join(map(str, sizes)): Network.random(sizes, seed=0) for sizes in SIZES}
     nets["3-5-2, a PyTorch class"] = TorchNet()
-    return {
+    found: dict[str, dict[str, Callable[[], object]]] = {
         work: {name: partial(build_and_save, drawer, net) for name, drawer in drawers.items()}
         for work, net in nets.items()
     }
+    wide = Network.random([64, 32, 10], seed=0)
+    found["64-32-10, every edge"] = {
+        "nnviz": partial(build_and_save, partial(with_nnviz, max_units=64), wide),
+        "networkx": partial(build_and_save, with_networkx, wide),
+    }
+    return found

@@ -1,6 +1,7 @@
 """Where everything goes, in points from the lower left corner of the Axes."""
 
 import math
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -175,7 +176,8 @@ class Layout:
             for at, half in taken:
                 space = np.minimum(space, labels.apart(spots, halves[:, None], at, half + 2))
             centers[chosen] = labels.place(spots, halves, space, np.array([edge.rank for edge in edges]))
-        return [spot for edge, at in zip(scene.edges, centers) for spot in self._stack(edge.labels, at)]
+        placed = zip(compress(scene.edges, numbered), centers[numbered])
+        return [spot for edge, at in placed for spot in self._stack(edge.labels, at)]
 
     def _key(self, width: float, height: float, note: bool) -> tuple[list[Array], float]:
         """Centers for the key's entries, flowed into centered rows, and for the note; then their height."""

@@ -28,6 +28,7 @@ from .spec import options_from
 CIRCLE = Path.unit_circle()
 DASHES = {"solid": "solid", "dashed": (0, (3.2, 1.3)), "dotted": (0, (1, 1.2))}
 SAMPLES = {"solid": (WARM, [2.0]), "dashed": (BLUE, [2.0]), "dotted": (INK, [2.2])}
+SAMPLES["blue"] = SAMPLES["dashed"]  # but drawn solid
 SAMPLES["widths"] = GRAY, np.linspace(THIN, THICK, 6).tolist()
 TINTS = [0.26, 0.74]  # the part of the color map that is pale enough to write on
 

@@ -24,6 +24,7 @@ from .spec import (
 ELLIPSIS, ALWAYS_ON = -1, -2  # stand among a layer's unit numbers
 THIN, THICK = 0.7, 3.4  # line widths, in points
 CROWD = 25  # edges between two layers, past which there is no room for all their numbers
+PACKED = 400  # and past which they run together, so that no dash or number can be made out
 SEARCH = 70_000  # pairs of a number and an edge that may be tried between two layers
 BACKWARD = SERIES[2]  # the color of deltas and gradients
 
@@ -33,6 +34,9 @@ class Label(NamedTuple):
     color: str = INK
     room: str = ""  # the text that space is kept for
     lit: bool = False
+
+
+UNWRITTEN = Label("0", GRAY, "0")  # stands for a number that will only be counted as left out
 
 
 @dataclass
@@ -103,13 +107,16 @@ class Scene:
 
         self.rows = [self._row(k) for k in range(len(sizes))]
         self.counts = [len(a) * len(b) for a, b in zip(self.rows, self.rows[1:])]
-        crowding = 1 if self.focus else np.clip(max(self.counts) / CROWD, 1, 5)
+        self.packed = max(self.counts) > PACKED and not self.focus and options.prune is None
+        crowding = 1 if self.focus else np.clip(max(self.counts) / CROWD, 1, 30 if self.packed else 5)
         self.pen = float(crowding**-0.6)  # a crowd of edges gets finer lines
         self.units = [unit for k in range(len(sizes)) for unit in self._units(k)]
         place = {(unit.layer, unit.index): n for n, unit in enumerate(self.units)}
         self.unplaced: list[Label] = []  # numbers for which no spot is even sought
         edges = [edge for k in range(len(sizes) - 1) for edge in self._edges(k, place)]
         self.edges = sorted(edges, key=lambda edge: edge.color != FAINT)
+        if self.packed and not steady:  # the strongest go on top, whatever their sign
+            self.edges.sort(key=lambda edge: edge.width)
         self.captions = self._captions()
         self.notes = [line for note in spec.notes() for line in wrap(note, 56).split("\n")]
         self.key = self._key(bool(values.size)) + [("", Label(line, INK, line)) for line in self.notes]
@@ -199,12 +206,16 @@ class Scene:
         if size is not None:
             rank = size if math.isfinite(size) else math.inf
             width = THIN + (THICK - THIN) * min(size / self.scale, 1) if rank < math.inf else 2.2
-            style = "dotted" if rank == math.inf else "dashed" if value < 0 else "solid"
-        width, labels = max(width * self.pen, 0.45), []
+            if rank == math.inf:
+                style = "dotted"
+            elif value < 0 and not self.packed:
+                style = "dashed"
+        width, labels = max(width * self.pen, 0.1 if self.packed else 0.45), []
         if self.focus not in (None, (k, i), (k + 1, j)):
             color, width, style = FAINT, THIN, "solid" if rank < math.inf else style
         elif (o.numbers or self.focus) and value is not None:
-            labels.append(self._number(value, lit=lit))
+            unwritten = self.packed and not lit and size is not None and rank < math.inf
+            labels.append(UNWRITTEN if unwritten else self._number(value, lit=lit))
             if (o.bias_gradients if bias else o.gradients) is not None:
                 slope = self.bias_gradients[k][j] if bias else self.gradients[k][j, i]
                 if slope is not None or self.steady:
@@ -212,7 +223,7 @@ class Scene:
         if size is not None and o.prune is not None and size <= o.prune:
             width, labels = 0, [label._replace(text="") for label in labels]
         sample = self.counts[k] > CROWD and ELLIPSIS in self.rows[k] + self.rows[k + 1]
-        if sample and rank < math.inf and not self.focus:
+        if (sample or self.packed) and rank < math.inf and not self.focus:
             rank = -1  # a few numbers out of thousands would be clutter
         return Edge(ends, labels, color, width, style, math.inf if lit else rank, lit)
 
@@ -237,7 +248,7 @@ class Scene:
         if o.key and weighted:
             top = self._number(float(self.scale), "size 0 to ")
             more = "+" if self.largest > self.scale else ""
-            entries += [("solid", "positive", ""), ("dashed", "negative", "")]
+            entries += [("solid", "positive", ""), ("blue" if self.packed else "dashed", "negative", "")]
             if self.largest or self.steady:
                 entries.append(("widths", top.text + more, top.room + "+"))
         if o.key:

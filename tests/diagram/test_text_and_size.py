@@ -107,6 +107,14 @@ def test_memory_grows_with_the_edges_and_every_missing_number_is_counted():
     assert sum(s in numbers for s in shown) + int(note.split()[0].replace(",", "")) == len(net.parameters)
 
 
+def test_in_a_packed_layer_neither_sign_hides_the_other():
+    figure = draw(Network.random([64, 32], seed=0), max_units=64).figure
+    figure.canvas.draw()
+    red, _, blue, _ = np.asarray(figure.canvas.buffer_rgba(), int).T
+    warm, cool = (red > blue + 20).sum(), (blue > red + 20).sum()
+    assert 0.6 < warm / cool < 1.6
+
+
 @pytest.mark.parametrize("sizes", [[784, 128, 10], [10**9, 10**9], [5000, 1], [2] * 2000])
 def test_too_much_is_refused_before_there_is_a_figure(sizes):
     with pytest.raises(ValueError, match="limits are 20,000 edges.*max_units"):
