@@ -44,9 +44,10 @@ def test_01_with_another_neuron_and_another_rule(run_lesson):
         "steps=40": "steps=15",
         "([1, 1], -1)]": "([1, 1], -1), ([0, 3], 2)]",
     }
-    walk = "from nnviz.widgets.live import OPEN\n" + titles("OPEN[1].axes")
+    walk = "from nnviz.widgets.live import OPEN\n" + titles("OPEN[0].axes") + titles("OPEN[1].axes")
     text = run_lesson(1, edits, walk + FORGET_THE_LESSON_AND_DRAG)
     assert "net input: 0.8" in text and "error after 15 steps" in text
+    assert "w₁ = −9    w₂ = 1.5    b = 2" in text  # the sliders start at the reader's own neuron
     assert (numbers(r"total squared error ([\d.]+)", text) >= 1).tolist() == [True] * 3
     assert "3 live figures still work" in text
 
@@ -154,7 +155,11 @@ def test_05_with_other_data(run_lesson):
         "[0.2, 0.5, 1, 2]": "[0.3, 5]",
         "count=100": "count=10",
     }
-    text = run_lesson(5, edits)
+    then = """
+print("ends:", *(scale(degrees)[[0, -1], 0] for scale in list(scalings.values())[1:]))
+"""
+    text = run_lesson(5, edits, then)
+    assert "divided by 40" in text and "ends: [0.125 1.   ] [0. 1.] [-1.  1.]" in text
     assert "targets ±0.5: w reaches 1.10" in text  # where the bipolar sigmoid is 0.5
     assert "[0. 0. 0. 1.]" in text
 
@@ -164,7 +169,7 @@ def test_06_tells_the_same_story_with_other_seeds(run_lesson):
         "seed=0": "seed=1",
         "default_rng(0)": "default_rng(1)",
         "[2, 4, 1], 0": "[3, 7, 1], 4",
-        "train(blank,": "train(blank.with_parameters(np.full(17, 0.3)),",
+        "train(blank,": "train(blank.with_parameters(blank.parameters + 0.3),",
     }
     rows = "print('rows alike:', np.allclose(twins.weights[0], twins.weights[0][0]))"
     text = run_lesson(6, edits, rows + FORGET_THE_LESSON_AND_DRAG)
