@@ -34,7 +34,7 @@ for _figure in list(_live.OPEN):
                 assert _figure.error is None, (_control, _figure.error)
                 _pictures.append(tuple(_figure.canvas.frame()))
             if _control in _figure.controls.values():
-                assert len(set(_pictures)) > 1, f"{_control.description} changes nothing in {_figure.description}"
+                assert len(set(_pictures)) > 1, ("changes nothing", _control.description, _figure.description)
             if _control in _figure.sliders.values():
                 assert _pictures[0] == _pictures[-1], f"{_figure.description} has changed"
 print(len(_live.OPEN))

@@ -37,6 +37,8 @@ def _before_cell(info: Any) -> None:
     with TURN:  # waits for the frame that is being drawn, if any
         for figure in [figure for figure in OPEN if info.cell_id and figure.cell == info.cell_id]:
             figure.close()
+        for figure in OPEN:
+            figure.come_back()
 
 
 def _after_cell(result: Any) -> None:

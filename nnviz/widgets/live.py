@@ -90,7 +90,7 @@ class LiveFigure:
             self.widget = widgets.VBox([layout, self.screen])
             self._sent: list[str] = []  # the last frame, which the next one may refer to
             self._serial, self._shown_in = 0, None
-            self.closed = self._browser_keeps = self._following = False
+            self.closed = self._browser_keeps = self._following = self._strayed = False
             self.screen.on_msg(lambda _screen, message, _buffers: self.receive(message))
             for control in controls.values():
                 control.observe(self._control_changed)
@@ -169,6 +169,13 @@ class LiveFigure:
                 self._send_frame(self.position, forget=True)
                 self.error = None
 
+    def come_back(self) -> None:
+        """Asking ahead leaves `figure` at other positions, which is not where a cell should find it."""
+        if self._strayed:
+            self._strayed = False
+            with self.reporting():
+                self.draw()
+
     def forget(self) -> None:
         """Have the browser drop the frames that it keeps."""
         if self._browser_keeps and self.sliders:
@@ -216,10 +223,11 @@ class LiveFigure:
         self._send_frame(self.position)
 
     def _answer_want(self, position: list[int]) -> None:
+        self._strayed = True
         self._send_frame(position)
 
     def _answer_moved(self, position: list[int]) -> None:
-        self._following = True
+        self._following = self._strayed = True
         try:
             for control, index in zip(self.sliders.values(), position):
                 control.index = index

@@ -128,6 +128,16 @@ class FragmentRenderer(RendererSVG):
         self.writer.flush()
         self.text.write(element)
 
+    def draw_path_collection(self, gc: Any, *shapes: Any, **options: Any) -> None:
+        """Clip them all at once: a browser takes long over each clipping."""
+        self.writer.start("g", **self._get_clip_attrs(gc))  # type: ignore[attr-defined]
+        unclipped = self.new_gc()
+        unclipped.copy_properties(gc)
+        unclipped.set_clip_rectangle(None)
+        unclipped.set_clip_path(None)
+        super().draw_path_collection(unclipped, *shapes, **options)
+        self.writer.end("g")
+
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
         return _measure(s, prop.copy(), ismath)
 

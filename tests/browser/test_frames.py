@@ -2,6 +2,7 @@
 
 import io
 
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
@@ -11,7 +12,14 @@ from nnviz import datasets, examples
 from nnviz.widgets import LiveFigure, learning_rate_slider, slider
 
 RAMP = np.add.outer(np.linspace(0, 3, 30), np.linspace(0, 1, 40))
-SAME = 56  # of 255, after a blur that forgives half a pixel
+SAME = 40  # of 255, after a blur that forgives half a pixel
+
+
+@pytest.fixture(autouse=True)
+def unhinted_text():
+    """Hinting would change the widths of words, in matplotlib's pixels only."""
+    with matplotlib.rc_context({"text.hinting": "no_hinting"}):
+        yield
 
 
 def difference(one, other):
@@ -101,7 +109,7 @@ def test_a_frame_looks_as_matplotlib_draws_it(page, tmp_path, make):
         expect(page.locator("output")).to_have_text(control.label)
         assert difference(picture.screenshot(), live.png()) < SAME
     control.index = 1
-    assert difference(picture.screenshot(), live.png()) > 1.5 * SAME
+    assert difference(picture.screenshot(), live.png()) > 2 * SAME
 
 
 def test_a_heat_map_changes_in_place_since_firefox_would_blink(page, tmp_path):

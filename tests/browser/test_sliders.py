@@ -110,7 +110,8 @@ def test_sliders_keep_frames_ask_ahead_and_agree_with_their_picture(lab):
     page.wait_for_timeout(1600)
 
     # A cell reads and moves the sliders, and what it changes shows.
-    assert run(page, "print(live.position); word = 'now'; live.controls['a'].value = 2") == "[20, 8]"
+    assert run(page, "print(live.position, live.axes[0].get_title())") == "[20, 8] at 20 and 8, 0"
+    run(page, "word = 'now'; live.controls['a'].value = 2")
     expect(picture).to_contain_text("now 2 and 8")
     shown = int(picture.get_attribute("data-shown"))
     page.get_by_role("button", name="Play").click()
