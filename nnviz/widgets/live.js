@@ -161,8 +161,8 @@ class Kernel {
 
   constructor(model) {
     this.model = model;
-    this.opening = model.get("opening");
-    this.at = this.opening.at ?? model.get("figure").sliders.map(() => 0);
+    this.fallback = model.get("opening");
+    this.at = this.fallback.at ?? model.get("figure").sliders.map(() => 0);
     model.on("msg:custom", (message) => this.receive(message));
     model.on("change:playing", () => this.wake());
   }
@@ -191,8 +191,12 @@ class Kernel {
     clearTimeout(this.silence);
     this.silence = null;
     this.notice = "";
+    if (message.forget && !message.at) {
+      // A cell has run. The picture stays, and nothing more is asked for until a slider is touched.
+      this.fallback = this.best();
+      this.resting = String(this.fallback?.at) === String(this.at);
+    }
     if (message.forget) this.kept.clear();
-    if (message.forget && !message.at) this.resting = true; // a cell has run: ask nothing until touched
     if (message.move) this.at = message.move;
     if (message.welcome && this.greeting && !this.touched) this.at = message.welcome;
     if (message.done in this.waiting) this.waiting[message.done] = Math.max(this.waiting[message.done] - 1, 0);
@@ -208,7 +212,7 @@ class Kernel {
       // A number stands for that fragment of the frame before, so after a gap the kernel must start afresh.
       if (!whole && serial !== this.serial + 1) return this.greeting || this.greet();
       frame = frame.map((fragment) => (typeof fragment === "number" ? this.previous[fragment] : fragment));
-      Object.assign(this, { previous: frame, serial, took, opening: null });
+      Object.assign(this, { previous: frame, serial, took, fallback: null });
       const characters = frame.reduce((sum, fragment) => sum + fragment.length, 0);
       this.room = Math.max(Math.min(MOST_FRAMES, Math.floor(MOST_CHARACTERS / characters)), 2);
       if (this.asked.has(key)) this.latency = Math.min(this.latency, performance.now() - this.asked.get(key) - took);
@@ -237,7 +241,7 @@ class Kernel {
 
   best() {
     const nearest = this.row().find((at) => this.kept.has(String(at)));
-    return nearest ? this.kept.get(String(nearest)) : this.opening?.frame && this.opening;
+    return nearest ? this.kept.get(String(nearest)) : this.fallback?.frame && this.fallback;
   }
 
   // Enough requests to keep a distant kernel busy, and so few that a cell never waits behind them.
