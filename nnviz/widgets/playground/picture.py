@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import setp
 from matplotlib.axes import Axes
 
 from ... import plots
@@ -65,7 +66,7 @@ class Picture:
         for axis, name in zip((ax.xaxis, ax.yaxis), table.names if table else plots.INPUTS):
             axis.set_label_text(name[:36], size=9, color=INK, parse_math=False)
             axis.labelpad = 1
-        ax.tick_params("y", labelrotation=90)
+        setp(ax.get_yticklabels(), rotation=90, va="center")
         self.epoch = self._text(ax, 328, 254, size=10, weight="bold")
         self.subject = self._text(ax, 328, 243.5, color=GRAY)
 
@@ -96,7 +97,7 @@ class Picture:
         else:
             ax.locator_params("y", nbins=3)
             ax.yaxis.set_major_formatter("{x:,.8g}")
-            ax.tick_params("y", labelrotation=90)
+            setp(ax.get_yticklabels(), rotation=90, va="center")
         ax.set(xlim=(1, 1e4), ylim=(0, WORST**0.5 * session.span))
         ax.set_xlabel("epoch", size=9, color=INK, labelpad=1)
         name = "mean squared error" if session.classes else "root mean squared error"

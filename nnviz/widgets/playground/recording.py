@@ -25,9 +25,9 @@ def recording(runs: dict[str, Session], start: str) -> LiveFigure:
     """A figure with a slider for the run, if there are several, and one for the epoch."""
     several = len(runs) > 1
     pictures: dict[str, Picture] = {}  # holds the one that is on the axes
-    live = LiveFigure(4, size=(SIZE[0], SIZE[1] + 0.5) if several else SIZE)
+    live = LiveFigure(4, size=(SIZE[0], SIZE[1] + 0.75) if several else SIZE)
     live.note = "These runs are recorded. Changing a setting or a weight takes a running notebook."
-    story = live.figure.text(0.005, 0.99, "", va="top", size=9.5, color=INK)
+    story = live.figure.text(0.005, 0.99, "", va="top", size=9, color=INK)
 
     def redraw(epoch: int, preset: str = start) -> None:
         session = copy.copy(runs[preset])
@@ -37,7 +37,7 @@ def recording(runs: dict[str, Session], start: str) -> LiveFigure:
             pictures.clear()
             pictures[preset] = Picture(live.axes, session)
             told = several and preset in PRESETS and session.settings.data != OWN
-            story.set_text(textwrap.fill(PRESETS[preset][1], 135) if told else "")
+            story.set_text(textwrap.fill(PRESETS[preset][1], 57) if told else "")  # as wide as the network
             live.canvas.reset()
         pictures[preset].show(session, float(session.now.training.learning_rate))
 
