@@ -45,3 +45,15 @@ def test_each_lesson_links_to_its_neighbors_and_is_in_the_readme():
 def test_every_public_name_is_in_the_reference():
     reference = prose(ROOT / "docs/reference.md")
     assert not [name for name in nnviz.__all__ if not re.search(rf"`[^`\n]*\b{name}\b", reference)]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_every_picture_has_a_text_alternative_of_its_own(path):
+    texts = []
+    for cell in nbformat.read(path, 4).cells:
+        pictures = [output for output in cell.get("outputs", []) if "image/png" in output.get("data", {})]
+        tags = [tag for tag in cell.metadata.get("tags", []) if tag.startswith("alt:")]
+        assert len(tags) == sum("nnviz" not in picture.metadata for picture in pictures), cell.source
+        assert all(len(picture.metadata["image/png"].get("alt", "").split()) >= 4 for picture in pictures)
+        texts += tags
+    assert len(set(texts)) == len(texts)

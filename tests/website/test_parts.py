@@ -67,9 +67,9 @@ def test_a_folder_of_other_files_is_refused_and_kept(tmp_path):
     assert (tmp_path / "thesis.txt").read_text() == "mine"
 
 
-def wide_figure(columns):
+def wide_figure(columns, rows=1):
     figure, file = plt.figure(figsize=(9.6, 3), layout="constrained"), io.BytesIO()
-    for ax in figure.subplots(1, columns, squeeze=False).flat:
+    for ax in figure.subplots(rows, columns, squeeze=False).flat:
         ax.plot([0, 1])
         ax.set_ylabel("error")
     figure.savefig(file, dpi=200)
@@ -79,11 +79,12 @@ def wide_figure(columns):
 def test_panels_are_stacked_for_a_phone_with_no_ink_lost(tmp_path):
     html = Pictures(tmp_path, "index.html").still(wide_figure(3), 'Three "<b>" lines', 960)
     narrow, wide = (Image.open(tmp_path / file).convert("L") for file in re.findall(r"figures/\w+.png", html))
-    assert narrow.height == 3 * wide.height and narrow.width < 0.4 * wide.width
+    assert narrow.height > 2.8 * wide.height and narrow.width < 0.4 * wide.width
     assert (np.asarray(narrow) < 240).sum() == (np.asarray(wide) < 240).sum()
     assert 'alt="Three &quot;&lt;b&gt;&quot; lines"' in html
 
 
-def test_one_wide_panel_scrolls_instead(tmp_path):
-    html = Pictures(tmp_path, "index.html").still(wide_figure(1), "A line", 960)
+@pytest.mark.parametrize("grid", [(1, 1), (3, 2)])
+def test_one_wide_panel_or_several_rows_scroll_instead(tmp_path, grid):
+    html = Pictures(tmp_path, "index.html").still(wide_figure(*grid), "Lines", 960)
     assert "picture wide" in html and "<source" not in html

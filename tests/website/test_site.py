@@ -1,6 +1,5 @@
 """Builds the whole website, and uses it from disk in Chromium."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -74,7 +73,7 @@ def on_disk(url):
 
 def ready(figure):
     figure.evaluate("figure => figure.scrollIntoView({behavior: 'instant'})")
-    expect(figure).to_have_attribute("data-ready", re.compile(""), timeout=60_000)
+    expect(figure).to_have_attribute("data-ready", "true", timeout=60_000)
     return figure.locator("svg[role=img]")
 
 

@@ -26,4 +26,5 @@ html_context = {"default_mode": "auto"}
 html_static_path = ["static"]
 html_css_files = ["course.css"]
 html_js_files = [("live.js", {"defer": "defer"})]
+html_show_search_summary = False  # it fetches each page, which a site opened from disk cannot do
 html_copy_source = html_use_index = False

@@ -18,29 +18,47 @@ GUTTER = 7  # a blank band as wide as this is no mere gap between words
 PANEL = 190  # anything narrower is a legend or a color bar, and stays with its panel
 
 
+def inked(picture: Image.Image) -> np.ndarray:
+    return np.asarray(picture.convert("L")) < 240
+
+
+def blank_bands(ink: np.ndarray) -> list[tuple[int, int]]:
+    """The width and the middle of each run of blanks in a row of booleans, widest first."""
+    marks = np.flatnonzero(ink).tolist()
+    bands = [(after - before - 1, (before + after) // 2) for before, after in pairwise(marks)]
+    return sorted((band for band in bands if band[0] > 0), reverse=True)
+
+
 def panel_edges(picture: Image.Image, width: int) -> list[int]:
     """The picture's ends, and between them the middle of each blank band that parts two panels.
 
-    Empty if one of the panels would still be too wide for a phone.
+    Empty if a panel would still be too wide for a phone, or if there are rows, which cutting would jumble.
     """
-    density = picture.width / width
-    inked = np.flatnonzero(np.asarray(picture.convert("L")).min(axis=0) < 240).tolist()
-    gaps = [(right - left, (left + right) // 2) for left, right in pairwise(inked)]
+    ink, density = inked(picture), picture.width / width
+    if any(0.25 < middle / picture.height < 0.75 for _, middle in blank_bands(ink.any(axis=1))):
+        return []
     edges = [0, picture.width]
-    for gap, middle in sorted(gaps, reverse=True):
-        if gap >= GUTTER * density and all(abs(middle - edge) >= PANEL * density for edge in edges):
+    for band, middle in blank_bands(ink.any(axis=0)):
+        if band >= GUTTER * density and all(abs(middle - edge) >= PANEL * density for edge in edges):
             edges.append(middle)
     edges.sort()
     return edges if max(np.diff(edges)) <= PHONE * density else []
 
 
-def stack(parts: list[Image.Image]) -> Image.Image:
-    width, height = max(part.width for part in parts), parts[0].height
-    whole = (0, 0, width, height * len(parts))
-    column = parts[0].crop(whole)  # which keeps the palette
-    column.paste(parts[0].getpixel((0, 0)) or 0, whole)
-    for row, part in enumerate(parts):
-        column.paste(part, ((width - part.width) // 2, row * height))
+def stack(picture: Image.Image, edges: list[int]) -> Image.Image:
+    """The panels one above another, each without the blank above and below it."""
+    ink, parts = inked(picture), []
+    for left, right in pairwise(edges):
+        rows = np.flatnonzero(ink[:, left:right].any(axis=1)).tolist()
+        parts.append(picture.crop((left, rows[0], right, rows[-1] + 1)))
+    width, space = max(part.width for part in parts), picture.height // 20
+    whole = (0, 0, width, space + sum(part.height + space for part in parts))
+    column = picture.crop(whole)  # which keeps the palette
+    column.paste(picture.getpixel((0, 0)) or 0, whole)
+    top = space
+    for part in parts:
+        column.paste(part, ((width - part.width) // 2, top))
+        top += part.height + space
     return column
 
 
@@ -71,8 +89,7 @@ class Pictures:
             return f'<div class="picture">{img}</div>'
         if not (edges := panel_edges(picture, width)):
             return f'<div class="picture wide" tabindex="0" style="--width: {width}px">{img}</div>'
-        parts = [picture.crop((left, 0, right, picture.height)) for left, right in pairwise(edges)]
-        column, file = stack(parts), io.BytesIO()
+        column, file = stack(picture, edges), io.BytesIO()
         column.save(file, "png")
         source = self._write(file.getvalue(), ".png")
         size = f'width="{round(column.width / density)}" height="{round(column.height / density)}"'
