@@ -58,6 +58,10 @@ assert np.mean([np.abs(net.weights[0]).max() < 0.01 for net in failed]) > 0.7
 
 assert train(start, X, t, rule=sign_rule, learning_rate=5, batch_size=None, epochs=60).errors[-1] < 0.05
 
+for gentle in lambda g, eta, _: -eta * np.tanh(g), lambda g, eta, _: -eta * np.clip(g, -0.01, 0.01):
+    tries = try_rates(starts[:50], X, t, [0.1, 5], rule=gentle, epochs=200, **batch)
+    assert tries[0.1].converged.mean() < 0.1 and tries[5].converged.mean() > 0.9
+
 bare, damped = roll(0.4, 0, 2), roll(0.4, 0.5, 2)
 climb = neuron.with_parameters(bare).error(*line)
 assert climb[0] < climb[1] < climb[2]

@@ -122,6 +122,14 @@ def test_the_fix_that_a_message_suggests_works(learn_file, wines, expected, form
     assert_same(learn_file(write(wines), **options), expected)
 
 
+def test_none_is_a_class_and_na_can_be_one(learn_file, wines):
+    assert "None" in learn_file(saved(wines).replace("Rosé", "None"))[1]
+    content = saved(wines).replace("Rosé", "NA")
+    with pytest.raises(ValueError, match="na_values="):
+        learn_file(content)
+    assert "NA" in learn_file(content, na_values=[""])[1]
+
+
 @pytest.mark.parametrize("form", REFUSED)
 def test_a_faulty_file_gets_a_message_that_names_the_cause(learn_file, wines, form):
     write, words = REFUSED[form]
@@ -193,13 +201,17 @@ def test_a_quantity_is_learned_about_as_well_as_by_least_squares(recipe, capsys)
     assert f"Off by {miss:.3g} " in printed and f"is off by {baseline:.3g}." in printed
 
 
-@pytest.mark.parametrize("target, kind", [("grape", "class"), ("alcohol", "quantity")])
-def test_the_lessons_cells_keep_a_network_for_a_new_notebook(recipe, wines, tmp_path, target, kind):
+@pytest.mark.parametrize(
+    "target, kind, left_over",
+    [("grape", "class", []), ("alcohol", "quantity", []), ("alcohol", "quantity", ["another", "network's"])],
+)
+def test_the_lessons_cells_keep_a_network_for_tomorrow(recipe, wines, tmp_path, target, kind, left_over):
     cells = [cell.source for cell in nbformat.read(LESSON, as_version=4).cells if cell.cell_type == "code"]
-    (save,), (load,) = ([cell for cell in cells if call in cell] for call in ("np.savez(", "np.load("))
+    (load,) = [cell for cell in cells if "np.load(" in cell]
     net, classes = recipe.learn_table(wines, target, INPUTS[1:], kind)
+    classes = classes or left_over
 
-    exec(save, {"np": np, "folder": tmp_path, "taster": net, "classes": classes})
+    recipe.keep(tmp_path / "taster.npz", net, classes)
     tomorrow = {"np": np, "Network": Network, "file": tmp_path / "taster.npz"}
     exec(load, tomorrow)
     assert tomorrow["classes"] == classes
