@@ -66,9 +66,9 @@ class Network:
                     f"weights[{k}] has shape {w.shape}. Give a row for each unit, as in [[1, -1]]."
                 )
             if w.shape[:-1] != b.shape or (k and w.shape[-1] != self.weights[k - 1].shape[-2]):
-                expected = (*b.shape, self.weights[k - 1].shape[-2] if k else "inputs")
+                senders = f", and the layer before has {self.weights[k - 1].shape[-2]} unit(s)" if k else ""
                 raise ValueError(
-                    f"weights[{k}] has shape {w.shape}, but its biases and inputs call for {expected}. "
+                    f"weights[{k}] has shape {w.shape}, but biases[{k}] has shape {b.shape}{senders}. "
                     "Give a row and a bias for each receiving unit. Is the matrix transposed?"
                 )
         if self.columns is not None and len(self.columns) != self.sizes[0]:

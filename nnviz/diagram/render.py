@@ -30,6 +30,7 @@ DASHES = {"solid": "solid", "dashed": (0, (3.2, 1.3)), "dotted": (0, (1, 1.2))}
 SAMPLES = {"solid": (WARM, [2.0]), "dashed": (BLUE, [2.0]), "dotted": (INK, [2.2])}
 SAMPLES["blue"] = SAMPLES["dashed"]  # but drawn solid
 SAMPLES["widths"] = GRAY, np.linspace(THIN, THICK, 6).tolist()
+CENTERING = ("StandardScaler", "RobustScaler", "PCA", "Normalization")  # steps that put the average at 0
 TINTS = [0.26, 0.74]  # the part of the color map that is pale enough to write on
 
 
@@ -228,6 +229,7 @@ class DiagramView:
         }
         signed = {k for (k, _), activity in tinted.items() if activity < 0}  # their tints run from −1, not 0
         signed |= {k for k, known in enumerate(scene.spec.signed, 1) if known}
+        signed |= {k for step, k in scene.spec.undrawn if step in CENTERING}
         discs = []  # center, radius, fill, outline, its width
         for unit, center in zip(scene.units, layout.centers):
             if unit.index == ELLIPSIS:

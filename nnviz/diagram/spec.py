@@ -195,9 +195,10 @@ def part(what: str, item: Any, sizes: list[int]) -> tuple[Any, ...]:
     except (TypeError, ValueError, LookupError):
         pass
     fix = "Layers and units count from 0, and layer 0 is the inputs."
+    missing = repr(item) if what == "highlight" or len(item) != 3 else f"unit {item[2]} in layer {item[1]}"
     if what == "highlight":
         fix += ' A part is ("unit", layer, i), ("weight", k, receiving, sending) or ("bias", k, i).'
-    raise ValueError(f"{what}: layers of {sizes} have no {item!r}. {fix}")
+    raise ValueError(f"{what}: layers of {sizes} have no {missing}. {fix}")
 
 
 def highlighted(options: Options, sizes: list[int]) -> set[tuple[Any, ...]]:
