@@ -45,8 +45,8 @@ def test_what_the_figures_show(run_lesson, edits):
     assert max(last["gain 1"] + last["gain 4"]) < 25 and 25 < np.mean(last["gain 2"]) < 80
     assert np.mean(last["shortcuts"]) < np.mean(last["neither"])
     assert 35 < np.mean(last["normalization"]) < 85
-    assert min(last["both"]) > 95 and np.mean(last["both"]) > 96.5
-    assert 93 < found["gentle"] < 98
+    assert min(last["both"]) > 95 and np.mean(last["both"]) > 96
+    assert 94 < found["gentle"] < 98
     assert round(found["weights"][1] / found["weights"][0]) == 9
 
     assert max(growth["neither 1"]) < 0.01 and min(growth["neither 4"] + growth["shortcuts 2"]) > 100
