@@ -14,7 +14,9 @@ from .recordings import Recording
 
 # All in CSS pixels, at a figure's own size.
 PHONE = 640  # the widest figure that can still be read when it is shrunk to fit a phone
+LETTER_GAP = 4
 GUTTER = 7  # a blank band as wide as this is no mere gap between words
+LABEL, LABEL_GAP = 23, 9  # the most that a y label takes with its margins, and leaves before the ticks
 PANEL = 190  # anything narrower is a legend or a color bar, and stays with its panel
 
 
@@ -37,8 +39,11 @@ def panel_edges(picture: Image.Image, width: int) -> list[int]:
     ink, density = inked(picture), picture.width / width
     if any(0.25 < middle / picture.height < 0.75 for _, middle in blank_bands(ink.any(axis=1))):
         return []
+    bands = [(band, middle) for band, middle in blank_bands(ink.any(axis=0)) if band > LETTER_GAP * density]
     edges = [0, picture.width]
-    for band, middle in blank_bands(ink.any(axis=0)):
+    for band, middle in bands:
+        if band < LABEL_GAP * density:  # it may follow the next panel's y label, so cut before that
+            middle = min(other for _, other in bands if 0 <= middle - other <= LABEL * density)
         if band >= GUTTER * density and all(abs(middle - edge) >= PANEL * density for edge in edges):
             edges.append(middle)
     edges.sort()
