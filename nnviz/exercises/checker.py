@@ -188,7 +188,9 @@ def _point_at(exercise: Exercise, got: Any, expected: Any) -> str:
     lines = [f"Got:       {report.show(got)}"]
     if places := _wrong_places(exercise, got, expected):
         names = exercise.parts or [f"no. {k + 1}" for k in range(len(expected))]
-        lines.append(f"Look again at {' and '.join(names[k] for k in places)}.")
+        *others, final = [names[k] for k in places]
+        listed = f"{', '.join(others)} and {final}" if others else final
+        lines.append(f"Look again at {listed}.")
     given, wanted = numbers(got), numbers(expected)
     if wanted is not None and (given is None or given.size != wanted.size):
         lines.append("Give one number." if wanted.size == 1 else f"Give {wanted.size} numbers.")

@@ -99,9 +99,19 @@ def _rescued(answer: Any) -> tuple[bool, str]:
         return True, f"It solves XOR in epoch {run.epochs:,}."
     answers = ", ".join(f"{y:.2f}" for y in run.network.predict(X)[:, 0])
     remark = f"After training it is still stuck, and answers {answers} to 11, 10, 01 and 00."
+    return False, f"{remark}\n{_rescue_advice(position)}"
+
+
+def _rescue_advice(position: float) -> str:
+    if position == 0:
+        return "x₁ is the input to use. But h₁ holds the output down, so turning it off for 11 is no help."
+    if position == 3:
+        return "That weight can do it, if it works against x₂ and takes h₂ out of saturation for 11."
     if position in (1, 4):
-        remark += "\nThe merged patterns share their x₂. Which input could part them?"
-    return False, remark
+        return "The merged patterns share their x₂. Which input could part them?"
+    if position in (2, 5):
+        return "A bias adds the same to both merged patterns. Which input could part them?"
+    return "The output unit gets the same activities for 11 and 01. A hidden unit has to part them first."
 
 
 # Misses on both sides of 0.1, and of the target. More networks than patterns, then fewer, then as many.

@@ -128,7 +128,12 @@ def _beats_nguyen_widrow(answer: Any) -> tuple[bool, str]:
     run = train(net, *BIPOLAR_XOR, learning_rate=0.2, shuffle=False, target_error=0.05, epochs=1000)
     if not run.converged:
         return False, "It did not solve XOR in 1,000 epochs. Are the units different, and their biases not 0?"
-    return run.epochs <= 140, f"It solved XOR in {run.epochs} epochs, and the goal is 140 or fewer."
+    remark = f"It solved XOR in {run.epochs} epochs, and the goal is 140 or fewer."
+    if run.epochs <= 140:
+        return True, remark
+    if np.abs(net.weights[0]).min() < 2:
+        return False, f"{remark}\nSteeper units tell the patterns apart better, and ±2 is allowed."
+    return False, f"{remark}\nNow look at where the lines lie. Does each unit single out a different pattern?"
 
 
 def _changes(gradients: list[float], eta: Any, m: float) -> list[Array]:

@@ -9,7 +9,9 @@ import numpy as np
 from ..core import datasets, examples, rules
 from ..core.activations import ACTIVATIONS
 from ..core.checks import Array
+from ..core.gradients import backpropagate
 from ..core.network import Network
+from ..core.run import Run
 from ..core.training import train
 from .diagnoses import ACTIVATED_TWICE, FORGETFUL_MOMENTUM, NO_DERIVATIVE, NO_RATE, SIGN
 from .exercise import Exercise, filled
@@ -22,12 +24,16 @@ SENT_LATE = (
 )
 
 
-def _fitted(fit: Any, X: Array, t: Array) -> Network | None:
-    """What the learner's `fit(X, t)` returns, if that is one network that suits the patterns."""
+def _fitted(fit: Any, X: Array, t: Array) -> Network | str:
+    """The network that the learner's `fit(X, t)` returns, or what to tell them if it does not suit."""
     net = filled(fit(X.copy(), t.copy())) if callable(fit) else None
-    if not isinstance(net, Network) or net.count:
-        return None
-    return net if (net.sizes[0], net.sizes[-1]) == (X.shape[1], t.shape[1]) else None
+    if isinstance(net, Run):
+        return "Your function returns the whole run. Return its trained network: train(...).network."
+    inputs, outputs = X.shape[1], t.shape[1]
+    if isinstance(net, Network) and not net.count and (net.sizes[0], net.sizes[-1]) == (inputs, outputs):
+        return net
+    ends = f"{inputs} inputs and {outputs} {'output' if outputs == 1 else 'outputs'}"
+    return f"Pass a function fit(X, t) that returns one Network with {ends}."
 
 
 def _epoch_to_keep(
@@ -52,8 +58,9 @@ def _generalizes(fit: Any) -> tuple[bool, str]:
         # With this much noise, early stopping leaves 20% to 22% wrong and memorizing 25% to 27%.
         X, t = datasets.quadrants(2060, noise=0.29, seed=seed)
         X = X @ [[np.cos(seed), np.sin(seed)], [-np.sin(seed), np.cos(seed)]]
-        if (net := _fitted(fit, X[:60], t[:60])) is None:
-            return False, "Pass a function fit(X, t) that returns one Network with 2 inputs and 1 output."
+        net = _fitted(fit, X[:60], t[:60])
+        if isinstance(net, str):
+            return False, net
         percentages.append(100 * np.mean((net.predict(X[60:]) > 0.5) != t[60:]))
     # The median, since a sound method can be let down once by a validation set of twenty noisy patterns.
     median = float(np.median(percentages))
@@ -85,6 +92,19 @@ def _learn(eta: float, m: float, forgetful: bool = False, sign: int = 1) -> Arra
     return run.network.parameters
 
 
+def _learn_from_net_inputs(eta: float, m: float) -> Array:
+    """With z in place of f(z). Only the two hidden-to-output weights notice: the others' f is linear."""
+    net, change = examples.worked(), np.zeros(9)
+    for _ in range(5):
+        for x, t in zip(*datasets.xor()):
+            trace = backpropagate(net, [x], [t])
+            downhill = -trace.gradient
+            downhill[6:8] = trace.deltas[1][0] * trace.net_inputs[0][0]
+            change = eta * downhill + m * change
+            net = net.with_parameters(net.parameters + change)
+    return net.parameters
+
+
 def _one_hidden_unit(functions: Any) -> tuple[bool, str]:
     if not (isinstance(functions, list | tuple) and len(functions) == 3 and all(map(callable, functions))):
         return False, "Pass the three functions themselves: (inner_1, inner_2, outer)."
@@ -113,8 +133,9 @@ def _reads_shifted_digits(fit: Any) -> tuple[bool, str]:
 
     pixels, labels = load_digits(return_X_y=True)
     training, (X, t), _ = datasets.split(pixels / 16, datasets.one_hot(labels), 0.15, 0.2)
-    if (net := _fitted(fit, *training)) is None:
-        return False, "Pass a function fit(X, t) that returns one Network with 64 inputs and 10 outputs."
+    net = _fitted(fit, *training)
+    if isinstance(net, str):
+        return False, net
     padded = np.pad(X.reshape(-1, 8, 8), [(0, 0), (0, 0), (1, 1)])
     answers = [net.predict(padded[..., k : k + 8].reshape(-1, 64)).argmax(1) for k in (2, 1, 0)]
     left, still, right = scores = np.mean(np.equal(answers, t.argmax(1)), axis=1)
@@ -205,6 +226,9 @@ EXERCISES = {
             f"{SIGN} Here δ already points downhill, so add η δ f(z).": partial(_learn, sign=-1),
             "There is no momentum yet. Keep each change in self.change.": lambda eta, m: _learn(eta, 0.0),
             "The learning rate is missing. The plain step is η δ f(z).": lambda eta, m: _learn(1.0, m),
+            "The step uses z itself. The weight multiplies f(z), so the plain step is η δ f(z).": (
+                _learn_from_net_inputs
+            ),
         },
     ),
     "10.1": Exercise(

@@ -71,6 +71,8 @@ def test_other_right_answers_pass(number, answer):
         ("6.2", list(DIAGNOSES.values()), "dictionary"),
         ("6.2", DIAGNOSES | {"B": "bad luck"}, "not among"),
         ("6.3", (CORNERS, [-1] * 4), "goal is 140"),
+        ("6.3", (CORNERS, [-1] * 4), "Steeper units"),
+        ("6.3", ([[2, 2], [2, 2], [2, 2], [2, 2]], [-2, 2, -0.1, 0.1]), "where the lines lie"),
         ("6.3", (2 * CORNERS, [0] * 4), "did not solve"),
         ("6.3", ([[2, 2]] * 4, [-2] * 4), "did not solve"),
         ("6.3", (9 * CORNERS, [-9] * 4), "between −2 and 2"),

@@ -1,5 +1,7 @@
 """Lessons 08 to 11: other methods that reach each goal, and near misses and shortcuts that do not."""
 
+import ast
+
 import numpy as np
 import pytest
 import scipy.special
@@ -21,9 +23,10 @@ def test_fit_must_return_one_network_of_the_right_shape(number):
         START,
         lambda X, t: Network.random([3, 2]),
         lambda X, t: Network.random([X.shape[1], t.shape[1]], count=2),
-        lambda X, t: train(Network.random([X.shape[1], t.shape[1]]), X, t, epochs=1),
     ):
         assert "returns one Network" in check(number, answer).message
+    whole_run = check(number, lambda X, t: train(Network.random([X.shape[1], t.shape[1]]), X, t, epochs=1))
+    assert whole_run.state == WRONG and ".network" in whole_run.message
 
 
 def test_the_repaired_stop_is_the_one_that_train_uses():
@@ -53,6 +56,13 @@ def test_early_stopping_generalizes_however_the_patterns_are_split(seed):
         return train(START, *training, validation=validation, patience=100, epochs=5000, **SETTINGS).network
 
     assert check("8.3", fit).state == RIGHT
+
+
+def test_a_heavy_synapse_that_learns_from_z_is_told_so():
+    solution = SOLUTIONS["9.3"]
+    source = "\n".join(map(ast.unparse, solution.code)).replace("self.f(self.z)", "self.z")
+    result = check("9.3", solution.answer(ast.parse(source).body))
+    assert result.state == WRONG and "uses z itself" in result.message
 
 
 def test_a_network_trained_on_other_data_does_not_pass():
