@@ -154,8 +154,13 @@ def test_05_with_other_data(run_lesson):
         "for size in 1, 0.8": "for size in 1, 0.9, 0.5",
         "[0.2, 0.5, 1, 2]": "[0.3, 5]",
         "count=100": "count=10",
+        '[1, 4, 1], "tanh"': '[1, 4, 1], "relu"',
     }
     then = """
+from nnviz.widgets.live import OPEN
+OPEN[-1].controls["name"].index = OPEN[-1].controls["epoch"].index = 0
+left = OPEN[-1].axes[0]
+assert 1.1 < max(line.get_ydata().max() for line in left.lines) < left.get_ylim()[1]
 print("ends:", *(scale(degrees)[[0, -1], 0] for scale in list(scalings.values())[1:]))
 """
     text = run_lesson(5, edits, then)
