@@ -31,7 +31,8 @@ def from_sklearn(model: Any) -> Spec:
         names[len(mlp.coefs_)] = classes[-mlp.n_outputs_ :]
     undrawn = [(type(step).__name__, 0) for step in transformers]
     undrawn += [(f"inverse {type(step).__name__}", len(mlp.coefs_)) for step in target_transformers]
-    return Spec([W.T for W in mlp.coefs_], mlp.intercepts_, forward, names, undrawn=undrawn)
+    signed = [activation.low < 0] * (len(mlp.coefs_) - 1) + [classes is None]
+    return Spec([W.T for W in mlp.coefs_], mlp.intercepts_, forward, names, signed, undrawn)
 
 
 def _unwrap(model: Any) -> tuple[Any, list[Any], list[Any]]:

@@ -129,12 +129,13 @@ def trace(run: Runner, sandbox: Any, shapes: list[Shape], name: str, part: str, 
 
     with watching():
         shape, first = _first_run(run, shapes, suspect)
-        output, undrawn = _check_chain(run, shape, first)
+        output, opposite = _check_chain(run, shape, first)
     weights = [floats(W) for W in first.weights]
     biases = [
         blank(len(W)) if b is None else np.resize(floats(b), len(W)) for W, b in zip(weights, first.biases)
     ]
-    return Spec(weights, biases, forward, undrawn=undrawn)
+    signed = [bool((layer < 0).any()) for layer in opposite.activities[1:]]
+    return Spec(weights, biases, forward, signed=signed, undrawn=first.undrawn + opposite.undrawn)
 
 
 def shapes_to_try(example: Any, widths: Sequence[int]) -> list[Shape]:
@@ -179,10 +180,10 @@ def _check_same_layers(a: Recording, b: Recording, weights_too: bool = True) -> 
         raise NoChain("its layers or weights change from one input, or one run, to the next")
 
 
-def _check_chain(run: Runner, shape: Shape, first: Recording) -> tuple[int, list[tuple[str, int]]]:
+def _check_chain(run: Runner, shape: Shape, first: Recording) -> tuple[int, Recording]:
     """In a chain, what a layer hands on depends on that layer alone, whatever is put into the others.
 
-    Returns which of the model's outputs is the last layer's, and the steps that a diagram does not show.
+    Returns which of the model's outputs is the last layer's, and a run with negative probes.
     """
     layers = np.arange(len(first.weights) + 1)
     widths = [first.weights[0].shape[1], *(W.shape[0] for W in first.weights)]
@@ -220,7 +221,7 @@ def _check_chain(run: Runner, shape: Shape, first: Recording) -> tuple[int, list
     for other in range(len(first.outputs)):
         if not any(follows(k, partial(_handed_on, len(first.weights), other)) for k in range(len(layers))):
             raise NoChain(f"a shortcut leads to its output {other + 1}")
-    return output, first.undrawn + opposite.undrawn
+    return output, opposite
 
 
 def _handed_on(k: int, output: int, recording: Recording) -> Array:

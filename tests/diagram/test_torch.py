@@ -252,3 +252,8 @@ def test_what_cannot_be_watched_is_refused_by_name():
 def test_a_wrong_input_is_blamed_and_not_the_model(row):
     with pytest.raises(ValueError, match="one input, with a number for each of 2"):
         draw(two(lambda m, x: m.b(m.a(x.view(-1, 2)))), activities=row)
+
+
+def test_a_layer_that_can_be_negative_is_tinted_around_zero():
+    model = nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 3), nn.Sigmoid(), nn.Linear(3, 1))
+    assert as_spec(model).signed == [True, False, True]
