@@ -68,7 +68,7 @@ def test_a_folder_of_other_files_is_refused_and_kept(tmp_path):
 
 
 def wide_figure(columns, rows=1):
-    figure, file = plt.figure(figsize=(9.6, 3), layout="constrained"), io.BytesIO()
+    figure, file = plt.figure(figsize=(9.6, 3 * rows), layout="constrained"), io.BytesIO()
     for ax in figure.subplots(rows, columns, squeeze=False).flat:
         ax.plot([0, 1])
         ax.set_ylabel("error")

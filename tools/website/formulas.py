@@ -40,11 +40,24 @@ def install(app: Sphinx) -> None:
     app.add_css_file("katex/katex.min.css")
 
 
+def with_punctuation(formula: nodes.Element) -> str:
+    """Take in a comma or period that follows an inline formula, or it could start the next line."""
+    after = formula.next_node(descend=False, siblings=True)
+    if (
+        isinstance(formula, nodes.math)
+        and isinstance(after, nodes.Text)
+        and after.startswith(tuple(".,;:?)"))
+    ):
+        formula.parent.replace(after, nodes.Text(after[1:]))
+        return rf"{formula.astext()}\text{{{after[0]}}}"
+    return formula.astext()
+
+
 def typeset(app: Sphinx, page: nodes.document, name: str) -> None:
     formulas = list(page.findall(lambda node: isinstance(node, nodes.math | nodes.math_block)))
     if not formulas:
         return
-    asked = [(formula.astext(), isinstance(formula, nodes.math_block)) for formula in formulas]
+    asked = [(with_punctuation(formula), isinstance(formula, nodes.math_block)) for formula in formulas]
     for formula, html in zip(formulas, json.loads(deno("eval", TYPESET, stdin=json.dumps(asked)))):
         if "katex-error" in html or "#cc0000" in html:  # the color of a command that it does not know
             logging.getLogger(__name__).warning("KaTeX cannot read %s", formula.astext(), location=name)

@@ -17,6 +17,7 @@ PHONE = 640  # the widest figure that can still be read when it is shrunk to fit
 LETTER_GAP = 4
 GUTTER = 7  # a blank band as wide as this is no mere gap between words
 LABEL, LABEL_GAP = 23, 9  # the most that a y label takes with its margins, and leaves before the ticks
+ROW = 135  # anything lower is a title or a legend, and no row of panels
 PANEL = 190  # anything narrower is a legend or a color bar, and stays with its panel
 
 
@@ -37,7 +38,8 @@ def panel_edges(picture: Image.Image, width: int) -> list[int]:
     Empty if a panel would still be too wide for a phone, or if there are rows, which cutting would jumble.
     """
     ink, density = inked(picture), picture.width / width
-    if any(0.25 < middle / picture.height < 0.75 for _, middle in blank_bands(ink.any(axis=1))):
+    across = [middle for _, middle in blank_bands(ink.any(axis=1))]
+    if any(ROW * density < middle < picture.height - ROW * density for middle in across):
         return []
     bands = [(band, middle) for band, middle in blank_bands(ink.any(axis=0)) if band > LETTER_GAP * density]
     edges = [0, picture.width]
