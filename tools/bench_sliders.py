@@ -63,6 +63,7 @@ def running(*cells: str, density: int = 1) -> Iterator[Page]:
 
 
 def distant_drag(handle: Locator) -> float:
+    handle.page.wait_for_timeout(2000)  # for the last row to come in
     handle.page.evaluate(f"window.delay = {DISTANCE}")
     rate = browser.drag(handle, 1.5)
     handle.page.evaluate("window.delay = 0")

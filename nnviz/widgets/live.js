@@ -3,6 +3,7 @@
 
 const MOST_FRAMES = 1000; // kept for one figure,
 const MOST_CHARACTERS = 5e7; // or fewer if they are large
+const LONGEST_QUEUE = 200; // milliseconds of drawing that may be asked for at once
 const PATIENCE = 2000; // milliseconds of silence from the kernel before the reader is told
 const NO_KERNEL = "Waiting for the kernel. If it is not busy, it may have been restarted: run this cell again.";
 
@@ -150,13 +151,13 @@ function makeView(parent, figure, source) {
 class Kernel {
   views = new Map(); // each view's element, and the function that updates it
   kept = new Map();
-  asked = new Map(); // the positions on their way, and when each was asked for
+  asked = new Set(); // the positions on their way
   waiting = { tick: 0, pointer: 0 };
   events = [];
   active = null; // the slider whose row is worth having
   notice = "";
-  latency = Infinity;
-  took = 10;
+  latency = 10; // milliseconds there and back,
+  took = 10; // and to draw a frame
   room = MOST_FRAMES;
 
   constructor(model) {
@@ -215,8 +216,9 @@ class Kernel {
       Object.assign(this, { previous: frame, serial, took, fallback: null });
       const characters = frame.reduce((sum, fragment) => sum + fragment.length, 0);
       this.room = Math.max(Math.min(MOST_FRAMES, Math.floor(MOST_CHARACTERS / characters)), 2);
-      if (this.asked.has(key)) this.latency = Math.min(this.latency, performance.now() - this.asked.get(key) - took);
+      if (this.timed) this.latency = performance.now() - this.timed - took;
     }
+    this.timed = null;
     this.asked.delete(key);
     this.kept.delete(key);
     this.kept.set(key, { at, frame, error });
@@ -246,17 +248,19 @@ class Kernel {
 
   // Enough requests to keep a distant kernel busy, and so few that a cell never waits behind them.
   get inFlight() {
-    return this.latency === Infinity ? 2 : Math.min(1 + Math.ceil(Math.max(this.latency, 1) / this.took), 24);
+    const frames = Math.min(Math.max(this.latency, 1), LONGEST_QUEUE) / this.took;
+    return 1 + Math.ceil(frames);
   }
 
   ask() {
     if (this.greeting || !this.views.size) return;
-    const slow = this.took > 200 || this.model.get("playing");
-    const wanted = slow ? [this.at] : this.row();
+    const alone = !this.asked.size && !this.kept.has(String(this.at)); // the hand is waiting for this one
+    const wanted = alone || this.took > LONGEST_QUEUE || this.model.get("playing") ? [this.at] : this.row();
     for (const at of this.resting ? [] : wanted) {
       if (this.asked.size >= this.inFlight + (at === this.at ? 1 : 0)) break;
       if (this.kept.has(String(at)) || this.asked.has(String(at))) continue;
-      this.asked.set(String(at), performance.now());
+      if (!this.asked.size) this.timed = performance.now(); // it has no others to wait behind
+      this.asked.add(String(at));
       this.send({ want: at });
     }
     if (this.events.length && !this.waiting.pointer) {
@@ -296,7 +300,8 @@ class Kernel {
     this.woken ??= requestAnimationFrame(() => {
       this.woken = null;
       const playing = this.model.get("playing") && this.views.size > 0;
-      if (playing && this.waiting.tick <= this.inFlight && this.visible()) {
+      if (playing && this.waiting.tick < this.inFlight && this.visible()) {
+        if (!this.waiting.tick) this.timed = performance.now();
         this.waiting.tick++;
         this.send({ tick: true });
       }
