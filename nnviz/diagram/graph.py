@@ -26,13 +26,15 @@ def draw_graph(
     result: Tensor,
     ax: Axes | None = None,
     *,
-    digits: int = 2,
+    digits: int | None = None,
     slopes: bool = False,
     highlight: Collection[Tensor] = (),
     blank: Collection[Tensor] = (),
 ) -> Axes:
     """`slopes` writes local slopes on the arrows between numbers. Tensors in `blank` show only a heading."""
-    tensors, digits = graph(result), whole_number("digits", digits, 0)
+    tensors = graph(result)
+    if digits is not None:
+        digits = whole_number("digits", digits, 0)
     if len(tensors) > MOST:
         raise ValueError(
             f"This graph has {len(tensors):,} values, and a picture holds {MOST}. "
@@ -46,7 +48,7 @@ def draw_graph(
         if isinstance(tensor, Constant):
             sizes[tensor] = np.array([width(texts) + 10, LINE + 6])
         else:  # with room for a gradient that is yet to come, and for each input's slope
-            room = [width([*texts, "∇ " + number(-88, digits)]) + 10, 3 * LINE + 6]
+            room = [width([*texts, "∇ " + listed(-88, digits)]) + 10, 3 * LINE + 6]
             sizes[tensor] = np.maximum(room, len(tensor.inputs) * tag)
     layout = GraphLayout(sizes, tag + ARROWHEAD + 2)
 
@@ -78,7 +80,7 @@ def draw_graph(
     return ax
 
 
-def captions(tensor: Tensor, digits: int) -> list[str]:
+def captions(tensor: Tensor, digits: int | None) -> list[str]:
     """A heading, the value and the gradient. A larger array shows its shape, and its gradient's length."""
     if tensor.data.size <= 3:
         value, gradient = listed(tensor.data, digits), "∇ " + listed(tensor.grad, digits)
@@ -90,8 +92,14 @@ def captions(tensor: Tensor, digits: int) -> list[str]:
     return [heading(tensor), value] if tensor.grad is None else [heading(tensor), value, gradient]
 
 
-def listed(values: Any, digits: int) -> str:
-    return "" if values is None else ", ".join(number(value, digits) for value in np.ravel(values))
+def listed(values: Any, digits: int | None) -> str:
+    return "" if values is None else ", ".join(rounded(value, digits) for value in np.ravel(values))
+
+
+def rounded(value: float, digits: int | None) -> str:
+    if digits is None:
+        digits = 0 if float(value).is_integer() else 2
+    return number(value, digits)
 
 
 def heading(tensor: Tensor) -> str:
@@ -110,10 +118,10 @@ def name(tensor: Tensor) -> str:
     return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
 
 
-def local_slopes(tensors: list[Tensor], digits: int) -> dict[tuple[Tensor, int], str]:
+def local_slopes(tensors: list[Tensor], digits: int | None) -> dict[tuple[Tensor, int], str]:
     """A rule multiplies by the local slope, so that is what it makes of a gradient of 1."""
     return {
-        (tensor, k): number(np.sum(rule(np.ones(tensor.shape))), digits)
+        (tensor, k): rounded(np.sum(rule(np.ones(tensor.shape))), digits)
         for tensor in tensors
         for k, (source, rule) in enumerate(tensor.inputs)
         if tensor.data.size == source.data.size == 1 and not isinstance(source, Constant)

@@ -75,6 +75,7 @@ EXERCISES = {
             "a is used twice, by c and by d. The share from c is missing.": [6, 3],
             "a is used twice, by c and by d. The share from d is missing.": [3, 3],
             "c is subtracted in e = d − c, so the local slope on that arrow is −1.": [11, 5],
+            "The two are swapped. The gradient of a comes first.": [3, 9],
         },
     ),
     "14.2": Exercise(
@@ -104,6 +105,9 @@ EXERCISES = {
             "That is the mean. A value that is used several times gets the sum of the shares.": (
                 lambda g, shape: unbroadcast(g, shape) * np.prod(shape) / g.size
             ),
+            "The first axis is not always the one to sum. Compare g.shape with shape to find which are.": (
+                lambda g, shape: g.sum(axis=0)
+            ),
             "The added axes are summed, but not those that were stretched from a length of 1.": (
                 lambda g, shape: g.sum(axis=tuple(range(g.ndim - len(shape))))
             ),
@@ -120,6 +124,7 @@ EXERCISES = {
             "The variance grows by 1,024. The typical size is its square root.": [0.1, 1024],
             "Each layer multiplies the size, so the five factors are multiplied and not added.": [0.1, 10],
             "That is the growth in one layer. There are five.": [0.1, 2],
+            "That is the growth in four layers. Each of the five doubles the size.": [0.1, 16],
         },
     ),
     "15.2": Exercise(
@@ -149,6 +154,7 @@ EXERCISES = {
             "Those are the shares from the last position alone. Add those of all three.": [6, 15],
             "Those are the shares from the first position alone. Add those of all three.": [2, 6],
             "That is the mean of the three shares. A shared weight gets their sum.": [5 / 3, 19 / 3],
+            "Those are sums of pixels. Multiply each pixel by its unit's gradient first.": [6, 10],
             "The two are swapped. The first weight meets the left pixel of each pair.": [19, 5],
             "A weight's local slope is the pixel that it multiplies, and its own value plays no part.": [
                 10,

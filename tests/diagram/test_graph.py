@@ -47,6 +47,13 @@ def test_values_and_then_gradients():
     assert "a|2.0|∇ −4.0" in shown and "b|−3.0|∇ 2.0" in shown
 
 
+def test_only_whole_numbers_go_without_decimals():
+    product = Tensor(0.5, "a") * Tensor(3, "b")
+    product.backward()
+    shown = "|".join(texts(draw(product)))
+    assert "a|0.50|∇ 3|" in shown and "b|3|∇ 0.50" in shown and "a × b|1.50|∇ 1" in shown
+
+
 def test_arrays_show_their_entries_or_else_their_shape():
     e = (Tensor(np.ones((4, 2)), "W") @ Tensor([3, 4], "x")).sum()
     e.backward()
@@ -99,8 +106,8 @@ def test_text_shrinks_with_small_axes():
 def test_odd_names_and_values_are_drawn_as_they_are():
     ax = draw(Tensor(np.nan, "$a_$\n<b>") + Tensor([np.inf, 0]))
     ax.figure.savefig(io.BytesIO(), format="svg")
-    assert {"$a_$ <b>", "NaN", "∞, 0.00"} <= set(texts(ax))
-    assert texts(draw(Tensor(1, "alone"))) == ["alone", "1.00"]
+    assert {"$a_$ <b>", "NaN", "∞, 0"} <= set(texts(ax))
+    assert texts(draw(Tensor(1, "alone"))) == ["alone", "1"]
 
 
 @pytest.mark.filterwarnings("error:Glyph")

@@ -43,6 +43,8 @@ def test_the_edits_that_the_text_invites(run_lesson):
     then = """
 for position in range(len(stepper.controls["step"].options)):
     stepper.draw(step=position)
+    words = stepper.axes[0].get_title()
+    assert "  " not in words and "∇ " not in words, words  # every node has a name
 print("last", json.dumps([stepper.axes[0].get_title(), float(e.inputs[0][0].grad)]))
 """
     text = run_lesson(14, edits, then="import json" + then)

@@ -18,6 +18,8 @@ torch.nn.functional.cross_entropy(z, torch.tensor(t[:20])).backward()
 cross_entropy(convolutional(X[:20], *ours), t[:20]).backward()
 assert all(np.allclose(our.grad, their.grad, atol=1e-12) for our, their in zip(ours, theirs))
 
+assert w.shape == (3,)  # still the filter, so that its cells can be run again
+
 def left_after_40(gain, keep):
     fading.draw(gain=gain, keep=keep)
     return float(np.median([np.log10(line.get_ydata()[40]) for line in fading.axes[0].lines]))
