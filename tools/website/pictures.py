@@ -16,7 +16,7 @@ from .recordings import Recording
 PHONE = 640  # the widest figure that can still be read when it is shrunk to fit a phone
 LETTER_GAP = 4
 GUTTER = 7  # a blank band as wide as this is no mere gap between words
-LABEL, LABEL_GAP = 23, 9  # the most that a y label takes with its margins, and leaves before the ticks
+LABEL, LABEL_GAP = 23, 11  # the most that a y label takes with its margins, and leaves before the ticks
 ROW = 135  # anything lower is a title or a legend, and no row of panels
 PANEL = 190  # anything narrower is a legend or a color bar, and stays with its panel
 
