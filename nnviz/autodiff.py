@@ -6,6 +6,7 @@ result, and returns that input's share of it. `backward` applies the rules from 
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
@@ -13,6 +14,14 @@ import numpy as np
 
 Rule = Callable[[Any], Any]
 Axis = int | tuple[int, ...] | None
+OPERATORS: dict[np.ufunc, Callable[[Tensor, Any], Tensor]] = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.divide: operator.truediv,
+    np.power: operator.pow,
+    np.matmul: operator.matmul,
+}
 
 
 def swapped(operation: Callable[[Tensor, Any], Tensor]) -> Callable[[Tensor, Any], Tensor]:
@@ -22,8 +31,7 @@ def swapped(operation: Callable[[Tensor, Any], Tensor]) -> Callable[[Tensor, Any
 class Tensor:
     """A number or an array that remembers how it was computed. `name` labels it in pictures."""
 
-    __array_ufunc__ = None  # makes NumPy leave `array * tensor` to us
-    __pandas_priority__ = 5000  # and pandas too
+    __pandas_priority__ = 5000  # makes pandas leave `frame * tensor` to us
 
     def __init__(self, data: Any, name: str = "") -> None:
         numbers = np.asarray(data)
@@ -161,6 +169,12 @@ class Tensor:
 
     def __iter__(self) -> Iterator[Tensor]:
         return (self[k] for k in range(len(self.data)))
+
+    def __array_ufunc__(self, function: np.ufunc, method: str, *inputs: Any, **options: Any) -> Tensor:
+        """NumPy calls this for `array * tensor`, which we can record, and for `np.exp(tensor)`."""
+        if function in OPERATORS and method == "__call__" and not options:
+            return OPERATORS[function](as_tensor(inputs[0]), inputs[1])
+        raise TypeError("NumPy cannot keep a Tensor's graph. Use a method, as in a.exp(), or take its .data.")
 
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError("An array cannot keep a Tensor's graph. Use the Tensor's methods, or take its .data.")

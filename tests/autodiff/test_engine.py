@@ -206,7 +206,9 @@ def test_an_operation_of_your_own():
         (lambda: Tensor(1j), "real number"),
         (lambda: Tensor([Tensor(1), Tensor(2)]), r"\.data"),
         (lambda: np.dot(Tensor([1, 2]), [1, 2]), r"\.data"),
-        (lambda: np.exp(Tensor(1)), "Tensor"),
+        (lambda: np.exp(Tensor(1)), r"a\.exp\(\)"),
+        (lambda: np.add.outer([1, 2], Tensor([1, 2])), r"\.data"),
+        (lambda: np.ones(2).__isub__(Tensor([1, 2])), r"\.data"),
         (lambda: sum(Tensor(1)), "unsized"),
     ],
 )
