@@ -19,6 +19,8 @@ def show(value: Any) -> str:
         if len(value) > 16:
             items.append("…")
         inside = ", ".join(items)
+        if isinstance(value, tuple) and len(value) == 1:
+            inside += ","
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
     if isinstance(value, float):
         return f"{value:z.6g}"

@@ -207,3 +207,8 @@ def test_the_manual_prints_what_it_shows(capsys):
     for code, shown in examples:
         exec(code, namespace)
         assert capsys.readouterr().out == shown
+
+
+def test_a_shape_with_one_axis_is_shown_as_python_writes_it(capsys):
+    check(Exercise(expected=lambda shape: len(shape), inputs=[{"shape": (3,)}]), lambda shape: 0)
+    assert "shape = (3,)" in capsys.readouterr().out
