@@ -153,6 +153,7 @@ class Kernel {
   kept = new Map();
   asked = new Set(); // the positions on their way
   waiting = { tick: 0, pointer: 0 };
+  inbox = []; // frames in play arrive in bunches, and each waits for a screen frame of its own
   events = [];
   active = null; // the slider whose row is worth having
   notice = "";
@@ -164,7 +165,11 @@ class Kernel {
     this.model = model;
     this.fallback = model.get("opening");
     this.at = this.fallback.at ?? model.get("figure").sliders.map(() => 0);
-    model.on("msg:custom", (message) => this.receive(message));
+    model.on("msg:custom", (message) => {
+      this.inbox.push(message);
+      if (message.done === "tick") this.wake();
+      else for (const each of this.inbox.splice(0)) this.receive(each);
+    });
     model.on("change:playing", () => this.wake());
   }
 
@@ -299,6 +304,7 @@ class Kernel {
   wake() {
     this.woken ??= requestAnimationFrame(() => {
       this.woken = null;
+      if (this.inbox.length) this.receive(this.inbox.shift());
       const playing = this.model.get("playing") && this.views.size > 0;
       if (playing && this.waiting.tick < this.inFlight && this.visible()) {
         if (!this.waiting.tick) this.timed = performance.now();
