@@ -8,11 +8,13 @@ import nbformat
 import numpy as np
 import pytest
 import yaml
+from docutils import nodes
 from PIL import Image
 
 from tools.refresh import NOTEBOOKS
 from tools.website import ROOT
 from tools.website.build import build
+from tools.website.formulas import with_punctuation
 from tools.website.launch import COLAB_BRANCH, Repository, colab_copy, ways_to_run
 from tools.website.links import relink, targets
 from tools.website.pictures import Pictures
@@ -88,3 +90,12 @@ def test_panels_are_stacked_for_a_phone_with_no_ink_lost(tmp_path):
 def test_one_wide_panel_or_several_rows_scroll_instead(tmp_path, grid):
     html = Pictures(tmp_path, "index.html").still(wide_figure(*grid), "Lines", 960)
     assert "picture wide" in html and "<source" not in html
+
+
+@pytest.mark.parametrize(
+    ("after", "tex", "left"), [("), so", r"x\text{),}", " so"), (".", r"x\text{.}", ""), (" is", "x", " is")]
+)
+def test_punctuation_stays_with_its_formula(after, tex, left):
+    paragraph = nodes.paragraph("", "", nodes.Text(after), nodes.math("", "x"), nodes.Text(after))
+    assert with_punctuation(paragraph[1]) == tex
+    assert [child.astext() for child in paragraph] == [after, "x", left]

@@ -41,16 +41,14 @@ def install(app: Sphinx) -> None:
 
 
 def with_punctuation(formula: nodes.Element) -> str:
-    """Take in a comma or period that follows an inline formula, or it could start the next line."""
+    """Take in the punctuation that follows an inline formula, or it could start the next line."""
     after = formula.next_node(descend=False, siblings=True)
-    if (
-        isinstance(formula, nodes.math)
-        and isinstance(after, nodes.Text)
-        and after.startswith(tuple(".,;:?)"))
-    ):
-        formula.parent.replace(after, nodes.Text(after[1:]))
-        return rf"{formula.astext()}\text{{{after[0]}}}"
-    return formula.astext()
+    if not (isinstance(formula, nodes.math) and isinstance(after, nodes.Text)):
+        return formula.astext()
+    rest = after.lstrip(".,;:?)")
+    punctuation = str(after).removesuffix(rest)
+    formula.parent[formula.parent.index(formula) + 1] = nodes.Text(rest)
+    return rf"{formula.astext()}\text{{{punctuation}}}" if punctuation else formula.astext()
 
 
 def typeset(app: Sphinx, page: nodes.document, name: str) -> None:
