@@ -5,6 +5,7 @@ import hashlib
 import html
 import io
 import math
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -40,6 +41,13 @@ def _count_shapes(artist: Artist) -> int:
     if isinstance(artist, Line2D) and artist.get_marker() != "None":
         return np.size(artist.get_xdata())
     return 0
+
+
+def _spell_out(text: str) -> str:
+    """A browser builds a scatter plot's dots sooner as paths than as references to one path."""
+    shapes = dict(re.findall('<path id="(C[^"]+)" d="([^"]*)"/>', text))
+    use = '<use xlink:href="#(C[^"]+)" x="([^"]*)" y="([^"]*)"'
+    return re.sub(use, lambda m: f'<path d="{shapes[m[1]]}" transform="translate({m[2]} {m[3]})"', text)
 
 
 def _png(rgba: Any) -> str:
@@ -82,7 +90,7 @@ class FragmentRenderer(RendererSVG):
         self._write_clips()  # type: ignore[attr-defined]
         self._write_hatches()  # type: ignore[attr-defined]
         self.writer.flush()
-        text = self.text.getvalue().strip()
+        text = _spell_out(self.text.getvalue().strip())
         return text.replace(OWNER, hashlib.sha1(text.encode()).hexdigest()[:8])
 
     def _draw_unsampled(self, image: AxesImage) -> None:
