@@ -25,9 +25,9 @@ def inked(picture: Image.Image) -> np.ndarray:
     return np.asarray(picture.convert("L")) < 240
 
 
-def blank_bands(ink: np.ndarray) -> list[tuple[int, int]]:
-    """The width and the middle of each run of blanks in a row of booleans, widest first."""
-    marks = np.flatnonzero(ink).tolist()
+def blank_bands(ink: np.ndarray, axis: int) -> list[tuple[int, int]]:
+    """The width and the middle of each band that is blank all along `axis`, widest first."""
+    marks = np.flatnonzero(ink.any(axis=axis)).tolist()
     bands = [(after - before - 1, (before + after) // 2) for before, after in pairwise(marks)]
     return sorted((band for band in bands if band[0] > 0), reverse=True)
 
@@ -38,10 +38,10 @@ def panel_edges(picture: Image.Image, width: int) -> list[int]:
     Empty if a panel would still be too wide for a phone, or if there are rows, which cutting would jumble.
     """
     ink, density = inked(picture), picture.width / width
-    across = [middle for _, middle in blank_bands(ink.any(axis=1))]
+    across = [middle for _, middle in blank_bands(ink, axis=1)]
     if any(ROW * density < middle < picture.height - ROW * density for middle in across):
         return []
-    bands = [(band, middle) for band, middle in blank_bands(ink.any(axis=0)) if band > LETTER_GAP * density]
+    bands = [(band, middle) for band, middle in blank_bands(ink, axis=0) if band > LETTER_GAP * density]
     edges = [0, picture.width]
     for band, middle in bands:
         if band < LABEL_GAP * density:  # it may follow the next panel's y label, so cut before that
