@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import setp
 from matplotlib.axes import Axes
 
 from ... import plots
@@ -31,6 +30,11 @@ def shares(activities: Array, f: Activation | None) -> Array:
 def shape(session: Session) -> tuple[Any, ...]:
     """Sessions of one shape can share a Picture."""
     return session.settings.data, session.settings.features, session.settings.hidden
+
+
+def _turn_y_labels(ax: Axes) -> None:
+    for label in ax.get_yticklabels():
+        label.set(rotation=90, va="center")
 
 
 class Picture:
@@ -66,7 +70,7 @@ class Picture:
         for axis, name in zip((ax.xaxis, ax.yaxis), table.names if table else plots.INPUTS):
             axis.set_label_text(name[:36], size=9, color=INK, parse_math=False)
             axis.labelpad = 1
-        setp(ax.get_yticklabels(), rotation=90, va="center")
+        _turn_y_labels(ax)
         self.epoch = self._text(ax, 328, 254, size=10, weight="bold")
         self.subject = self._text(ax, 328, 243.5, color=GRAY)
 
@@ -97,7 +101,7 @@ class Picture:
         else:
             ax.locator_params("y", nbins=3)
             ax.yaxis.set_major_formatter("{x:,.8g}")
-            setp(ax.get_yticklabels(), rotation=90, va="center")
+            _turn_y_labels(ax)
         ax.set(xlim=(1, 1e4), ylim=(0, WORST**0.5 * session.span))
         ax.set_xlabel("epoch", size=9, color=INK, labelpad=1)
         name = "mean squared error" if session.classes else "root mean squared error"
