@@ -30,6 +30,13 @@ start = ipywidgets.Button(description="Start")
 start.on_click(lambda _: setattr(live, "playing", True))
 live.show(lambda: live.axes[0].set_title(f"tick {len(ticks)}, {len(events)} events"), "A count", start)
 """
+NOTE_EACH_B = r"""svg => {
+  const seen = window.seen = [];
+  new MutationObserver(() => {
+    const b = svg.textContent.match(/and (\d)/)[1];
+    if (b !== seen.at(-1)) seen.push(b);
+  }).observe(svg, {attributes: true});
+}"""
 
 
 def run(page, source):
@@ -113,9 +120,9 @@ def test_sliders_keep_frames_ask_ahead_and_agree_with_their_picture(lab):
     assert run(page, "print(live.position, live.axes[0].get_title())") == "[20, 8] at 20 and 8, 0"
     run(page, "word = 'now'; live.controls['a'].value = 2")
     expect(picture).to_contain_text("now 2 and 8")
-    shown = int(picture.get_attribute("data-shown"))
+    picture.evaluate(NOTE_EACH_B)
     page.get_by_role("button", name="Play").click()
-    expect(picture).to_have_attribute("data-shown", str(shown + 9))  # from the start, and skipping none
+    page.wait_for_function("seen.join('').endsWith('012345678')")  # from the start, and skipping none
     expect(picture).to_contain_text("now 2 and 8")
 
     command(page, "notebook:create-output-view", 1)
