@@ -73,12 +73,12 @@ def lessons() -> None:
 
 
 def main(sections: list[str]) -> None:
-    for section in sections or ["training", "autodiff", "plots", "diagrams", "imports", "lessons", "sliders"]:
+    for section in sections or ["training", "autodiff", "plots", "diagrams", "imports", "lessons", "sliders", "website"]:
         print(f"\n## {section.capitalize()}\n")
         if section in ("imports", "lessons"):
             globals()[section]()
-        elif section == "sliders":
-            import_module("tools.bench_sliders").report(row)
+        elif section in ("sliders", "website"):
+            import_module(f"tools.bench_{section}").report(row)
         else:
             compare(import_module(f"tools.bench_{section}").cases())
 

@@ -34,7 +34,7 @@ SETTINGS = {
 }
 # Notes the time of each screen frame that has a new picture, and counts those that have none.
 RECORDER = """control => {
-  const cell = (control.getRootNode().host ?? control).closest('.jp-OutputArea');
+  const host = control.getRootNode().host ?? control, cell = host.closest('.jp-OutputArea') ?? host;
   cell.scrollIntoView({block: 'center'});
   const log = window.log = {pictures: [], blanks: 0, pressed: 0};
   const canvas = CanvasRenderingContext2D.prototype, original = window.drawImage ??= canvas.drawImage;
@@ -42,7 +42,7 @@ RECORDER = """control => {
   window.addEventListener('keydown', event => log.pressed = event.timeStamp, true);
   let previous;
   const look = () => {
-    const ours = cell.querySelector('.nnviz-live')?.shadowRoot.querySelector('svg');
+    const ours = (cell.querySelector('.nnviz-live') ?? cell).shadowRoot?.querySelector('svg');
     const picture = ours ?? [...cell.querySelectorAll('img, canvas')]
       .find(e => e.clientHeight > 100 && (e.src || e.version));
     const version = picture?.dataset.shown || picture?.version || (picture?.complete && picture.src);
