@@ -110,7 +110,7 @@ class Working:
                     if f.name in SLOPES:
                         symbols += f",   where f′(z) = {SLOPES[f.name].format(name)}"
                 text = f"δ({name}) = {symbols}\n         = {numbers}\n         = {show(self.delta[k - 1][j])}"
-                text += f".   Each weight into {name} now has a gradient: −δ × its sender's activity."
+                text += f".   Each weight into {name} now has its slope: −δ × its sender's activity."
                 yield Step(f"Backward: the delta of {name}", text, lit, "delta")
 
     def updates(self) -> Iterator[Step]:
