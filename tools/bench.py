@@ -11,6 +11,7 @@ from importlib import import_module
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # before NumPy loads
 os.environ["TQDM_DISABLE"] = "1"
 
+SECTIONS = ["training", "autodiff", "plots", "diagrams", "imports", "lessons", "sliders", "website"]
 Cases = Mapping[str, Mapping[str, Callable[[], object]]]
 
 
@@ -73,7 +74,7 @@ def lessons() -> None:
 
 
 def main(sections: list[str]) -> None:
-    for section in sections or ["training", "autodiff", "plots", "diagrams", "imports", "lessons", "sliders", "website"]:
+    for section in sections or SECTIONS:
         print(f"\n## {section.capitalize()}\n")
         if section in ("imports", "lessons"):
             globals()[section]()
