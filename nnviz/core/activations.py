@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .checks import Array, choose
 
 Function = Callable[[Array], Array]
+ONE = np.array(1.0)  # NumPy would convert a plain 1 anew at every step of training
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,16 @@ def softmax(z: Array) -> Array:
 ACTIVATIONS = {
     activation.name: activation
     for activation in [
-        Activation("logistic", lambda z: 1.0 / (1.0 + np.exp(-z)), lambda z, h: h * (1.0 - h), 0, 1),
+        Activation("logistic", lambda z: ONE / (ONE + np.exp(-z)), lambda z, h: h * (ONE - h), 0, 1),
         # tanh(z / 2) is 2 / (1 + exp(-z)) - 1, in fewer steps.
-        Activation("bipolar", lambda z: np.tanh(0.5 * z), lambda z, h: 0.5 * (1.0 - h * h), -1, 1),
-        Activation("tanh", np.tanh, lambda z, h: 1.0 - h * h, -1, 1),
+        Activation("bipolar", lambda z: np.tanh(0.5 * z), lambda z, h: 0.5 * (ONE - h * h), -1, 1),
+        Activation("tanh", np.tanh, lambda z, h: ONE - h * h, -1, 1),
         Activation("relu", lambda z: np.maximum(z, 0.0), lambda z, h: np.sign(h), 0),
         Activation("linear", lambda z: z, lambda z, h: np.ones_like(z)),
         Activation("arctan", np.arctan, lambda z, h: 1.0 / (1.0 + z * z), -np.pi / 2, np.pi / 2),
         Activation("gaussian", lambda z: np.exp(-z * z), lambda z, h: -2.0 * z * h, 0, 1),
         # Each softmax output also depends on the others' net inputs: `losses` accounts for that.
-        Activation("softmax", softmax, lambda z, h: h * (1.0 - h), 0, 1),
+        Activation("softmax", softmax, lambda z, h: h * (ONE - h), 0, 1),
     ]
 }
 ActivationLike = str | Activation | tuple[Function, Function]

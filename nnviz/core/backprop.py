@@ -35,7 +35,10 @@ def backward(
 
 def gradient(delta: list[Array], h: list[Array]) -> Array:
     """∂E/∂W = −δ hᵀ and ∂E/∂b = −δ, averaged over the patterns, in the order of `Network.parameters`."""
-    patterns = h[0].shape[-1]
-    for_weights = [dot(delta[k], h[k].mT) for k in range(len(delta))]
-    for_biases = [sum_columns(delta[k]) for k in range(len(delta))]
-    return flatten(for_weights, for_biases) / -patterns
+    for_weights, for_biases = [], []
+    for k in range(len(delta)):
+        for_weights.append(dot(delta[k], h[k].mT))
+        for_biases.append(sum_columns(delta[k]))
+    slopes, patterns = flatten(for_weights, for_biases), h[0].shape[-1]
+    slopes *= -1 / patterns
+    return slopes

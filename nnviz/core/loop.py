@@ -90,6 +90,7 @@ class Training:
             # Jupyter paints stderr red, and keeps the empty band when the bar is gone.
             stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
             steps = tqdm(steps, delay=PROGRESS_DELAY, leave=False, unit="epoch", file=stream)
+        np.setbufsize(256)  # a tenth quicker on populations; leaving `errstate` puts it back
         layers = self._layers()
         for _ in steps:
             if self.finished:
