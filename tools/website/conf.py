@@ -5,7 +5,6 @@ extensions = ["myst_nb", "tools.website.formulas"]
 smartquotes = False
 
 nb_execution_mode = "off"  # the lessons are stored with their outputs
-nb_code_prompt_show = "Show the code"
 nb_code_prompt_hide = "Hide the code"
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True

@@ -17,7 +17,6 @@ from .pictures import Pictures
 from .recordings import Recording
 
 README = ROOT / "README.md"
-FOLDED = {"tags": ["hide-input"]}  # the other tags would become class names
 FRONT_FIGURE = """
 from nnviz import datasets, examples
 from nnviz.widgets import learning_rate_slider
@@ -35,6 +34,13 @@ copy. Binder needs no account, takes a few minutes to start, and forgets your wo
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def folded(cell: NotebookNode) -> dict[str, object]:
+    """As in Jupyter, what shows of a folded cell is the comment that it opens with."""
+    comment = cell.source.partition("\n")[0].removeprefix("# ")
+    prompt = {"code_prompt_show": f"{comment} (show the code)"}
+    return {"tags": ["hide-input"], "mystnb": prompt}  # the other tags would become class names
 
 
 def html_output(html: str) -> NotebookNode:
@@ -119,7 +125,7 @@ class Sources:
             if len(figures) != sum("nnviz" in output.get("metadata", {}) for output in cell.outputs):
                 raise SystemExit(f"The outputs stored in {path.name} are out of date. Run `make notebooks`.")
             cell.outputs = [shown(output, figures, pictures, ways) for output in cell.outputs]
-            cell.metadata = FOLDED if "hide-input" in cell.metadata.get("tags", []) else {}
+            cell.metadata = folded(cell) if "hide-input" in cell.metadata.get("tags", []) else {}
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = self.linked(cell.source, path)

@@ -26,7 +26,9 @@ def recording(runs: dict[str, Session], start: str) -> LiveFigure:
     several = len(runs) > 1
     pictures: dict[str, Picture] = {}  # holds the one that is on the axes
     live = LiveFigure(4, size=(SIZE[0], SIZE[1] + 0.75) if several else SIZE)
-    live.note = "These runs are recorded. Changing a setting or a weight takes a running notebook."
+    live.note = (
+        "These runs are recorded. The other controls, and pointing at the network, take a running notebook."
+    )
     story = live.figure.text(0.005, 0.99, "", va="top", size=9, color=INK)
 
     def redraw(epoch: int, preset: str = start) -> None:
