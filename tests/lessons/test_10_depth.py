@@ -20,8 +20,8 @@ def assert_story(text):
     assert 0.15 <= logistic[0] < 0.2 and logistic[1] < 1e-6
     assert logistic[1] < tanh[1] < 0.1 < glorot[1]
 
-    learned, narrow, wide = map(float, re.findall(r"typical miss (\S+)", text))
-    assert wide < learned < 0.7 * narrow
+    ranking = re.findall(r"place \d: (.*)", text)
+    assert ranking == ["2-30-1, sigmoids", "2-5-1, learned functions", "2-5-1, sigmoids"]
 
 
 def test_the_gradient_fades_and_learned_functions_come_second(stored_output):
@@ -30,6 +30,7 @@ def test_the_gradient_fades_and_learned_functions_come_second(stored_output):
 
 def test_the_story_holds_for_other_starts_and_the_pictures_agree_with_the_text(run_lesson):
     then = """
+assert medians["2-5-1, learned functions"] < 0.7 * medians["2-5-1, sigmoids"]
 assert largest_miss(trained[8]) < largest_miss(by_hand[20])
 
 for name, run in races[3].items():
