@@ -139,8 +139,8 @@ def test_04_bowls_and_plains_under_the_slider():
 def test_04_a_higher_rate_is_faster_and_no_more_reliable(stored_output):
     text = stored_output(4)
     assert 0 < numbers(r"frees +(\d+) of 153", text).max() < 8
-    slowest, _, *usual, high, highest = numbers(r"(\d+) of 200 solved", text) / 2
-    assert slowest < 5 and all(80 < share < 85 for share in usual) and highest < 10 < high < min(usual)
+    slowest, _, *usual = numbers(r"(\d+) of 200 solved", text) / 2
+    assert slowest < 5 and all(80 < share < 85 for share in usual)
     assert (np.diff(numbers(r"of 200 solved +median +([\d,]+)", text)[:5]) < 0).all()
     assert 980 <= numbers(r"3 hidden units +(\d+)", text) <= 995
 

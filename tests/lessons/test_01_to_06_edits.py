@@ -99,7 +99,12 @@ def test_03_calculus_agrees_with_nudges_for_other_networks(run_lesson, edits):
 
 
 def test_04_tells_the_same_story_with_other_seeds(run_lesson):
-    text = run_lesson(4, {"seed=0": "seed=1", "default_rng(0)": "default_rng(1)"}, FORGET_THE_LESSON_AND_DRAG)
+    wild = """
+usual, high, highest = (fresh_runs[rate].converged.mean() for rate in (5, 20, 50))
+assert highest < 0.15 < high < usual
+"""
+    edits = {"seed=0": "seed=1", "default_rng(0)": "default_rng(1)"}
+    text = run_lesson(4, edits, wild + FORGET_THE_LESSON_AND_DRAG)
     assert "Success!" in text and "in 200 of 200 sequences" in text
     two, three, four = numbers(r"hidden units +([\d,]+) of", text)
     assert 820 < two < 880 and 975 < three < four and four > 995
