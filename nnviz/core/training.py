@@ -12,6 +12,12 @@ from .network import Network
 from .run import Run
 
 
+def check_options(options: Iterable[str]) -> None:
+    """Name a misspelled option, with the ones that there are."""
+    for name in options:
+        checks.choose("option", name, Training.__init__.__kwdefaults__ or {})
+
+
 def train(net: Network, X: ArrayLike, t: ArrayLike, *, epochs: int | None = None, **options: Any) -> Run:
     """Train a copy of `net` on the patterns `X` and targets `t`.
 
@@ -29,8 +35,7 @@ def train(net: Network, X: ArrayLike, t: ArrayLike, *, epochs: int | None = None
 
     With one network and no `learning_rate`, a run that fails raises an error. Name a rate to get it anyway.
     """
-    for name in options:
-        checks.choose("option", name, Training.__init__.__kwdefaults__ or {})
+    check_options(options)
     training = Training(net, X, t, **options)
     enough = defaults.epochs(net, len(training.X), training.batch_size)
     training.advance(enough if epochs is None else epochs, progress=True)

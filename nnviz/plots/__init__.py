@@ -2,9 +2,9 @@
 
 from .curves import ERROR_NAMES, error_curves, log_axis, solved_curves, thin
 from .landscape import error_landscape, parameter_names
-from .plane import CLASS_COLORS, INPUTS, Surface, decision_surface, hidden_space, patterns
+from .plane import INPUTS, Surface, decision_surface, hidden_space, patterns
 
 __all__ = [
-    "CLASS_COLORS", "ERROR_NAMES", "INPUTS", "Surface", "decision_surface", "error_curves", "error_landscape",
+    "ERROR_NAMES", "INPUTS", "Surface", "decision_surface", "error_curves", "error_landscape",
     "hidden_space", "log_axis", "parameter_names", "patterns", "solved_curves", "thin",
 ]  # fmt: skip

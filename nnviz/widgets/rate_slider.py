@@ -13,7 +13,7 @@ from ..core.checks import Array
 from ..core.loop import Training
 from ..core.network import Network, one_network
 from ..core.run import Run
-from ..core.training import train
+from ..core.training import check_options, train
 from ..diagram import DiagramView
 from ..style import FAINT, GRAY, HERE, INK, WARM, number, unit_names
 from .live import LiveFigure, slider
@@ -43,8 +43,7 @@ def learning_rate_slider(
     if "snapshots" in options:
         raise ValueError("The slider takes its own snapshots. Leave out snapshots=.")
     inputs, targets = net.patterns(X, t)
-    for name in options:
-        checks.choose("option", name, Training.__init__.__kwdefaults__ or {})
+    check_options(options)
     if learning_rate is None:
         learning_rate = Training(net, X, t, **options).learning_rate
     start = checks.setting("learning_rate", learning_rate)
@@ -140,13 +139,7 @@ def _answer_panel(ax: Axes, inputs: Array, targets: Array, columns: Any) -> Any:
     if inputs.shape[1] == 2:
         surface = plots.Surface(ax, inputs)
         some = _spread(len(inputs), 2000)
-        plots.patterns(
-            inputs[some],
-            targets[some],
-            ax=ax,
-            names=columns and [str(name) for name in columns],
-            legend=False,
-        )
+        plots.patterns(inputs[some], targets[some], ax=ax, names=columns, legend=False)
         ax.set_box_aspect(None)  # line up with the other panels
         return lambda net: surface.show(net, targets)
     sample = _spread(len(inputs), 600 // targets.shape[1] + 1)
